@@ -16,9 +16,10 @@ export const DTYPES: readonly DType[] = [
 
 /** @internal The place of a dtype in `DTYPES`. */
 export function numberOf(dtype: DType): number {
-  // The two usual ones spare a call.
-  if (dtype === 'float32') return 0;
-  return dtype === 'int32' ? 2 : DTYPES.indexOf(dtype);
+  // Engines inline this loop, but not indexOf.
+  let number = 0;
+  while (DTYPES[number] !== dtype) number++;
+  return number;
 }
 
 /** The typed arrays that hold elements. Complex numbers are interleaved (re, im); bools are bytes. */
@@ -30,6 +31,7 @@ export type TensorData = TypedData | string[];
 /** @internal */
 export interface TypedDataConstructor {
   readonly name: string;
+  readonly BYTES_PER_ELEMENT: number;
   new (source: number | TypedData): TypedData;
   new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): TypedData;
 }
@@ -57,9 +59,9 @@ export function partsOf(dtype: DType): number {
 /** @internal */
 export function sizeOf(shape: readonly number[]): number {
   let size = 1;
-  for (const dimension of shape) {
-    if (dimension === 0) return 0;
-    size *= dimension;
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (shape[axis] === 0) return 0;
+    size *= shape[axis];
   }
   return size;
 }

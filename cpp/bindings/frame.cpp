@@ -14,13 +14,21 @@ namespace {
 // These outlive a call, so that a usual one allocates nothing for them.
 double* argument_words = nullptr;
 std::vector<double> reply_words;
+size_t reply_length = 0;
 std::vector<Buffer> reply_buffers;
 
-[[gnu::noinline]] void put_word(double word) { reply_words.push_back(word); }
+// Adds `count` words to the reply, for the caller to fill.
+double* add_words(size_t count) {
+  if (reply_length + count > reply_words.size()) reply_words.resize(2 * (reply_length + count));
+  return &reply_words[std::exchange(reply_length, reply_length + count)];
+}
+
+void put_word(double word) { *add_words(1) = word; }
 
 void put_shape(const Shape& shape) {
-  put_word(static_cast<double>(shape.size()));
-  for (const int64_t dimension : shape) put_word(static_cast<double>(dimension));
+  double* word = add_words(1 + shape.size());
+  *word++ = static_cast<double>(shape.size());
+  for (const int64_t dimension : shape) *word++ = static_cast<double>(dimension);
 }
 
 }  // namespace
@@ -39,29 +47,44 @@ int64_t Arguments::read(As<int64_t> /*type*/) {
 }
 
 Shape Arguments::read(As<Shape> /*type*/) {
-  Shape shape(static_cast<size_t>(word()));
-  for (int64_t& dimension : shape) dimension = static_cast<int64_t>(word());
+  Shape shape;
+  for (auto left = static_cast<size_t>(word()); left > 0; --left) {
+    shape.push_back(static_cast<int64_t>(word()));
+  }
   return shape;
 }
 
-Source Arguments::read(As<Source> /*type*/) {
-  const auto dtype = read<DType>();
+int32_t Arguments::locate(Tensor& x) {
+  x.dtype = read<DType>();
   const double location = word();
-  Shape shape = read<Shape>();
-  if (!fits_int32(shape) || size_of(shape) > kMaxElements) {
-    fail(code::kOverflow, {"a tensor of shape ", shape,
+  // Both are exact up to the limit, and stay past it from there on.
+  double longest = 0;
+  double size = 1;
+  for (auto left = static_cast<size_t>(word()); left > 0; --left) {
+    const double dimension = word();
+    longest = std::max(longest, dimension);
+    size = dimension == 0 ? 0 : size * dimension;
+    x.shape.push_back(static_cast<int64_t>(dimension));
+  }
+  if (std::max(longest, size) > kMaxElements) {
+    fail(code::kOverflow, {"a tensor of shape ", x.shape,
                            " passes the limit of 2^31 - 1 elements, in all or along an axis"});
   }
-  if (location < 0) {
-    return {Tensor(dtype, std::move(shape), {}), static_cast<int32_t>(-1 - location)};
-  }
-  auto* data = reinterpret_cast<std::byte*>(static_cast<uintptr_t>(location));
-  return Tensor(dtype, std::move(shape), Buffer::share(data));
+  if (location < 0) return static_cast<int32_t>(-1 - location);
+  x.buffer = Buffer::share(reinterpret_cast<std::byte*>(static_cast<uintptr_t>(location)));
+  return kInHeap;
+}
+
+Source Arguments::read(As<Source> /*type*/) {
+  Source source;
+  source.host_array = locate(source.tensor);
+  return source;
 }
 
 Tensor Arguments::read(As<Tensor> /*type*/) {
-  auto source = read<Source>();
-  return source.in_heap() ? std::move(source.tensor) : source.load();
+  Tensor x;
+  if (const int32_t host_array = locate(x); host_array != kInHeap) load_into(x, host_array);
+  return x;
 }
 
 Sparse Arguments::read(As<Sparse> /*type*/) {
@@ -69,7 +92,7 @@ Sparse Arguments::read(As<Sparse> /*type*/) {
   const double order = word();
   Sparse a{.indices = read<Tensor>(), .values = read<Tensor>(), .shape = read<Shape>()};
   if (order < 0) {
-    a = make_sparse(std::move(a.indices), std::move(a.values), std::move(a.shape));
+    check_parts(a);
   } else {
     a.order = static_cast<Order>(order);
   }
@@ -97,7 +120,7 @@ Csr Arguments::read(As<Csr> /*type*/) {
   return m;
 }
 
-Reply::Reply(Place place) : place_(place) { reply_words.clear(); }
+Reply::Reply(Place place) : place_(place) { reply_length = 0; }
 
 Reply::~Reply() { reply_buffers.clear(); }
 

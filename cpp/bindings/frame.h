@@ -45,6 +45,9 @@ class Arguments {
 
   double word() { return *next_++; }
 
+  // Reads a tensor into `x`. Returns kInHeap, or the host array that holds its elements.
+  int32_t locate(Tensor& x);
+
   double read(As<double> /*type*/) { return word(); }
   bool read(As<bool> /*type*/) { return word() != 0; }
   Place read(As<Place> /*type*/) { return place_; }
@@ -69,8 +72,10 @@ class Arguments {
 
   template <class T>
   std::vector<T> read(As<std::vector<T>> /*type*/) {
-    std::vector<T> items(static_cast<size_t>(word()));
-    for (T& item : items) item = read<T>();
+    const auto count = static_cast<size_t>(word());
+    std::vector<T> items;
+    items.reserve(count);
+    while (items.size() < count) items.push_back(read<T>());
     return items;
   }
 

@@ -23,7 +23,7 @@ void append(std::string& text, double number) {
   }
 }
 
-void append(std::string& text, const std::vector<int64_t>* list) {
+void append(std::string& text, const ShortList* list) {
   text += join({"[", bare_list(*list), "]"});
 }
 
@@ -39,7 +39,7 @@ std::string join(Phrases phrases) {
   return text;
 }
 
-std::string bare_list(const std::vector<int64_t>& list) {
+std::string bare_list(const ShortList& list) {
   std::string text;
   for (const int64_t number : list) {
     if (!text.empty()) text += ',';

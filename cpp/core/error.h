@@ -9,7 +9,8 @@
 #include <string_view>
 #include <utility>
 #include <variant>
-#include <vector>
+
+#include "core/short_list.h"
 
 namespace sparse {
 
@@ -35,12 +36,12 @@ class Phrase {
   Phrase(const std::string& text) : value_(std::string_view(text)) {}
   Phrase(std::integral auto number) : value_(static_cast<int64_t>(number)) {}
   Phrase(double number) : value_(number) {}
-  Phrase(const std::vector<int64_t>& list) : value_(&list) {}
+  Phrase(const ShortList& list) : value_(&list) {}
 
   void append_to(std::string& text) const;
 
  private:
-  std::variant<const char*, std::string_view, int64_t, double, const std::vector<int64_t>*> value_;
+  std::variant<const char*, std::string_view, int64_t, double, const ShortList*> value_;
 };
 
 using Phrases = std::initializer_list<Phrase>;
@@ -48,7 +49,7 @@ using Phrases = std::initializer_list<Phrase>;
 std::string join(Phrases phrases);
 
 // The numbers with commas between them and no brackets, as JavaScript prints an array.
-std::string bare_list(const std::vector<int64_t>& list);
+std::string bare_list(const ShortList& list);
 
 struct Error : std::exception {
   Error(const char* code, std::string message, std::string tfjs_message)

@@ -27,8 +27,7 @@ int64_t size_or_overflow(Extents shape) {
 int64_t size_of(Extents shape) {
   const int64_t size = size_or_overflow(shape);
   if (size < 0) {
-    fail(code::kOverflow,
-         {"the shape ", Shape(shape.begin(), shape.end()), " has more than 2^63 - 1 elements"});
+    fail(code::kOverflow, {"the shape ", Shape(shape), " has more than 2^63 - 1 elements"});
   }
   return size;
 }

@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "core/dtype.h"
+#include "core/short_list.h"
 
 namespace sparse {
 
-using Shape = std::vector<int64_t>;
-using Axes = std::vector<int64_t>;
+using Shape = ShortList;
+using Axes = ShortList;
 using Extents = std::span<const int64_t>;
 
 inline constexpr size_t kMaxRank = 254;  // As in TensorFlow.

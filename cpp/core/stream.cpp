@@ -17,10 +17,15 @@ constexpr uint64_t kRowFetchBytes = 256;
 
 }  // namespace
 
+void load_into(Tensor& x, int32_t host_array) {
+  const size_t size = x.size();
+  x.buffer = Buffer(size, width_of(x.dtype));
+  host::read(host_array, 0, size, x.data());
+}
+
 Tensor Source::load() const {
-  if (in_heap()) return tensor;
-  Tensor loaded(tensor.dtype, tensor.shape);
-  host::read(host_array, 0, loaded.size(), loaded.data());
+  Tensor loaded = tensor;
+  if (!in_heap()) load_into(loaded, host_array);
   return loaded;
 }
 

@@ -20,6 +20,7 @@ struct Source {
   Tensor tensor;  // Without a buffer while the data is with the host.
   int32_t host_array = kInHeap;
 
+  Source() = default;
   Source(Tensor tensor, int32_t host_array = kInHeap)
       : tensor(std::move(tensor)), host_array(host_array) {}
 
@@ -31,6 +32,9 @@ struct Source {
   // when that is cheaper than copying all.
   [[nodiscard]] std::pair<Tensor, Ints> load_rows(const Ints& rows) const;
 };
+
+// Gives `x`, which has no buffer, a copy of a host array.
+void load_into(Tensor& x, int32_t host_array);
 
 // Hands out a Source's rows a block at a time, through a buffer that stays in the cache.
 class RowReader {

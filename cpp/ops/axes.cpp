@@ -54,11 +54,11 @@ Sparse spread_axes(const Sparse& a, Shape shape, const Axes& places) {
 }
 
 Sparse expand_dims(const Sparse& a, int64_t axis) {
-  const auto place = static_cast<ptrdiff_t>(resolve_axis(axis, a.rank() + 1, "axis"));
+  const size_t place = resolve_axis(axis, a.rank() + 1, "axis");
   Shape shape = a.shape;
-  shape.insert(shape.begin() + place, 1);
+  shape.insert(place, 1);
   Axes places = first_axes(shape.size());
-  places.erase(places.begin() + place);
+  places.erase(place);
   return spread_axes(a, std::move(shape), places);
 }
 

@@ -27,7 +27,7 @@ Ints row_to_position(const Tensor& permutation, const Blocks& blocks) {
       const bool is_outside = row < 0 || row >= blocks.side;
       if (is_outside || positions[first + row] >= 0) {
         Shape at = blocks.index(position, 0);
-        at.pop_back();
+        at.erase(at.size() - 1);
         if (!is_outside) fail(code::kInvalidArgument, {"permutation", at, " repeats row ", row});
         fail(code::kInvalidIndex,
              {"permutation", at, " is ", row, ", outside [0, ", blocks.side, ")"});

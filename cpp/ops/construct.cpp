@@ -84,9 +84,16 @@ Converted check_sparse(const Source& indices, const Source& values, const Shape&
   return convert(integers, index_dtype(shape, integers.dtype), "indices");
 }
 
+void check_parts(Sparse& a) {
+  if (Converted converted = check_sparse(a.indices, a.values, a.shape)) {
+    a.indices = std::move(*converted);
+  }
+}
+
 Sparse make_sparse(Tensor indices, Tensor values, Shape shape) {
-  if (Converted converted = check_sparse(indices, values, shape)) indices = std::move(*converted);
-  return {.indices = std::move(indices), .values = std::move(values), .shape = std::move(shape)};
+  Sparse a{.indices = std::move(indices), .values = std::move(values), .shape = std::move(shape)};
+  check_parts(a);
+  return a;
 }
 
 void check_csr_shape(const Shape& shape, const char* name) {

@@ -13,6 +13,9 @@ namespace sparse {
 // Refuses parts that disagree and indices outside the shape. Entries may be unordered or repeated.
 Sparse make_sparse(Tensor indices, Tensor values, Shape shape);
 
+// The same in place.
+void check_parts(Sparse& a);
+
 // The same for a CSR matrix, whose integer parts become int32.
 Csr make_csr(const Tensor& row_pointers, const Tensor& col_indices, Tensor values,
              const Tensor& batch_pointers, Shape shape);

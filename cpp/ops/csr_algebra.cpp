@@ -184,7 +184,7 @@ Csr csr_times_csr(const Csr& a, const Csr& b, Form a_form, Form b_form) {
   }
   Shape shape = {dimension_of(a.shape, a_form, false), dimension_of(b.shape, b_form, true)};
   if (a.shape.size() == 3 || b.shape.size() == 3) {
-    shape.insert(shape.begin(), a.batches() == 1 ? b.batches() : a.batches());
+    shape.insert(0, a.batches() == 1 ? b.batches() : a.batches());
   }
   check_shape(shape, "the product");
 

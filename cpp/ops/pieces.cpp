@@ -25,8 +25,10 @@ Shape concat_shape(const std::vector<Sparse>& inputs, size_t axis, bool expand) 
   Shape shape = inputs[0].shape;
   for (size_t i = 1; i < inputs.size(); ++i) {
     const Shape& next = inputs[i].shape;
-    check_same_dtype(inputs[0].values.dtype, "inputs[0]", inputs[i].values.dtype,
-                     join({"inputs[", i, "]"}).c_str());
+    if (const DType dtype = inputs[i].values.dtype; dtype != inputs[0].values.dtype) {
+      check_same_dtype(inputs[0].values.dtype, "inputs[0]", dtype,
+                       join({"inputs[", i, "]"}).c_str());
+    }
     bool fits = next.size() == shape.size();
     for (size_t other = 0; fits && other < shape.size(); ++other) {
       fits = expand || other == axis || next[other] == shape[other];

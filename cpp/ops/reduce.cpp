@@ -24,10 +24,14 @@ struct Plan {
 Plan plan_of(const Sparse& a, const std::optional<Axes>& axes) {
   Plan plan{.kept = {}, .kept_shape = {}, .full_shape = Shape(a.rank(), 1)};
   if (!axes) return plan;
-  plan.kept = first_axes(a.rank());
-  for (const int64_t axis : *axes) std::erase(plan.kept, resolve_axis(axis, a.rank(), "axis"));
+  ShortList is_reduced(a.rank());
+  for (const int64_t axis : *axes) is_reduced[resolve_axis(axis, a.rank(), "axis")] = 1;
+  for (size_t axis = 0; axis < a.rank(); ++axis) {
+    if (is_reduced[axis] != 0) continue;
+    plan.kept.push_back(static_cast<int64_t>(axis));
+    plan.full_shape[axis] = a.shape[axis];
+  }
   plan.kept_shape = select_axes(a.shape, plan.kept);
-  for (const int64_t axis : plan.kept) plan.full_shape[axis] = a.shape[axis];
   return plan;
 }
 

@@ -103,7 +103,7 @@ class Reshaper {
       positions[i] = exact_position(indices, i, entry + i);
       magnitudes[i] = std::abs(positions[i]);
     }
-    Shape endless(to_.dimensions.begin(), to_.dimensions.end());
+    Shape endless(to_.dimensions);
     endless[0] = std::min(kMaxPosition / to_strides_[0], kMaxPosition - 1) + 1;
     const Array<int64_t> coordinates(int64_t{1} * count * rank);
     unpack({.dimensions = endless, .strides = to_strides_, .last = kMaxPosition}, magnitudes.data(),
@@ -136,9 +136,9 @@ class Reshaper {
   }
 
   [[noreturn]] void fail_on_overflow(size_t entry, DType dtype) const {
-    fail(code::kOverflow, {"inputIndices[", entry, "] is so far outside inputShape ",
-                           Shape(from_.dimensions.begin(), from_.dimensions.end()),
-                           " that its position or result does not fit ", name_of(dtype)});
+    fail(code::kOverflow,
+         {"inputIndices[", entry, "] is so far outside inputShape ", Shape(from_.dimensions),
+          " that its position or result does not fit ", name_of(dtype)});
   }
 
   Shape from_strides_;

@@ -3,27 +3,27 @@ import { numberOf, partsOf, sizeOf, type DType, type TypedData } from '../dtypes
 import { describe, fail } from '../errors';
 import { sparseParts, SparseTensor } from '../sparse-tensor';
 import type { SparseLike } from '../types';
-import type { MainModule } from '../wasm/sparse.cjs';
 import { isRow } from './flatten';
 import { asCoordinates, isTensor, toDtype, toIntegers, toValues } from './coerce';
 import { heapDoubles } from './heap';
 import { Exchange, host } from './host';
-import { wasm } from './module';
+import { runKernel, wasm, type Kernel } from './module';
 import type { Parts } from './parts';
 import { readReply } from './reply';
 import { toFlag, toInteger, toList, toNumber } from './scalars';
 import type { Storage } from './storage';
 import { toHandles } from './strings';
 
-/** The name of a function bound in cpp/bindings. */
-export type Kernel = Exclude<
-  {
-    [Name in keyof MainModule]: MainModule[Name] extends number ? Name : never;
-  }[keyof MainModule],
-  'HEAPU8'
->;
-
 type Coercion = (x: unknown, fn: string, name: string) => Storage;
+
+interface Operand {
+  readonly storage: Storage;
+  readonly name: string;
+  /** Where its location goes among the words. */
+  readonly word: number;
+  /** Whether it is the first part of a sparse operand. */
+  startsSparse: boolean;
+}
 
 // The last call's words, for the next. One that starts while another is being built gets its own.
 let spareWords: Float64Array | undefined;
@@ -32,6 +32,12 @@ function takeWords(): Float64Array {
   const words = spareWords ?? new Float64Array(128);
   spareWords = undefined;
   return words;
+}
+
+function doubled(words: Float64Array, length: number): Float64Array {
+  const longer = new Float64Array(2 * length);
+  longer.set(words);
+  return longer;
 }
 
 let frameAddress = 0;
@@ -60,8 +66,7 @@ export class Call {
   #length = 1;
   readonly #exchange = new Exchange();
   // Nothing is read until `run`: coercing a later argument can run a getter that changes anything.
-  readonly #operands: { storage: Storage; name: string; word: number }[] = [];
-  #sparseNames: string[] | undefined;
+  readonly #operands: Operand[] = [];
   #isResident: boolean | undefined;
 
   /**
@@ -131,9 +136,10 @@ export class Call {
   }
 
   parts({ storages, shape, order }: Parts, name: string): this {
-    (this.#sparseNames ??= []).push(name);
+    const first = this.#operands.length;
     this.word(order);
-    for (const storage of storages) this.storage(storage, name);
+    for (let i = 0; i < storages.length; i++) this.storage(storages[i], name);
+    this.#operands[first].startsSparse = true;
     return this.words(shape);
   }
 
@@ -144,19 +150,17 @@ export class Call {
 
   /** A list that has been checked. */
   words(list: readonly number[]): this {
-    this.word(list.length);
-    for (const word of list) this.word(word);
+    const start = this.#addWords(1 + list.length);
+    const words = this.#words;
+    words[start] = list.length;
+    for (let i = 0; i < list.length; i++) words[start + 1 + i] = list[i];
     return this;
   }
 
   /** A number, an enum's ordinal or a vector's length that needs no check. */
   word(word: number): this {
-    if (this.#length === this.#words.length) {
-      const longer = new Float64Array(2 * this.#length);
-      longer.set(this.#words);
-      this.#words = longer;
-    }
-    this.#words[this.#length++] = word;
+    const place = this.#addWords(1);
+    this.#words[place] = word;
     return this;
   }
 
@@ -190,29 +194,44 @@ export class Call {
 
   /** Runs the kernel. By default its results are resident if it has operands and they all are. */
   run(kernel: Kernel, isResident = this.#isResident === true): unknown {
-    const module = wasm();
     const exchange = this.#exchange;
     const words = this.#words;
     words[0] = isResident ? 0 : 1;
-    for (const { storage, name, word } of this.#operands) words[word] = this.#locate(storage, name);
-    if (this.#length > frameWords) this.#growFrame(module);
+    for (let i = 0; i < this.#operands.length; i++) {
+      const { storage, name, word } = this.#operands[i];
+      words[word] = this.#locate(storage, name);
+    }
+    if (this.#length > frameWords) this.#growFrame();
     const heap = heapDoubles();
-    for (let i = 0, start = frameAddress / 8; i < this.#length; i++) heap[start + i] = words[i];
+    for (let i = 0, start = frameAddress >>> 3, end = this.#length; i < end; i++) {
+      heap[start + i] = words[i];
+    }
     spareWords = words;
 
     exchange.operandCount = exchange.arrays.length;
     host.exchange = exchange;
-    const reply = module.runKernel(module[kernel]);
+    const reply = runKernel(kernel);
     host.exchange = host.idle;
     if (!exchange.refusal) return readReply(reply, exchange, isResident);
     const { code, message, tfjsMessage, sparseOperand } = exchange.refusal;
-    const suspect = this.#sparseNames?.[sparseOperand];
-    fail(this.fn, code, suspect ? `in ${suspect}, ${message}` : message, tfjsMessage);
+    const sparse = this.#operands.filter(({ startsSparse }) => startsSparse);
+    const where = sparseOperand < 0 ? '' : `in ${sparse[sparseOperand].name}, `;
+    fail(this.fn, code, where + message, tfjsMessage);
+  }
+
+  /** Makes room for `count` more words, and returns the place of the first. */
+  #addWords(count: number): number {
+    const start = this.#length;
+    this.#length += count;
+    if (this.#length > this.#words.length) this.#words = doubled(this.#words, this.#length);
+    return start;
   }
 
   #tensor(storage: Storage, name: string): this {
-    this.#operands.push({ storage, name, word: this.#length + 1 });
-    return this.word(numberOf(storage.dtype)).word(0).words(storage.shape);
+    const start = this.#addWords(2);
+    this.#words[start] = numberOf(storage.dtype);
+    this.#operands.push({ storage, name, word: start + 1, startsSparse: false });
+    return this.words(storage.shape);
   }
 
   #sparseParts(x: unknown, name: string, coerce: Coercion): Parts {
@@ -245,12 +264,12 @@ export class Call {
     const data: TypedData = Array.isArray(array)
       ? toHandles(array, (exchange.strings ??= ['']), this.fn, name)
       : array;
-    return -1 - exchange.add(numberOf(dtype), data);
+    return -1 - exchange.add(numberOf(dtype), data, length);
   }
 
-  #growFrame(module: MainModule): void {
+  #growFrame(): void {
     const words = Math.max(2 * this.#length, 1024);
-    const address = module.reserveArguments(words);
+    const address = wasm().reserveArguments(words);
     if (!address) fail(this.fn, 'OUT_OF_MEMORY', 'out of memory for the arguments');
     [frameAddress, frameWords] = [address, words];
   }

@@ -3,7 +3,7 @@ import { ARRAY_TYPES, DTYPES, partsOf, sizeOf, type DType, type TensorData } fro
 import { describe, fail } from '../errors';
 import { Tensor } from '../tensor';
 import type { TfTensor } from '../types';
-import { isRow, MAX_RANK, Nested, ownDtype, typedArrayName } from './flatten';
+import { isArrayOf, isRow, MAX_RANK, Nested, ownDtype, typedArrayName } from './flatten';
 import { Storage } from './storage';
 
 function isTfTensor(x: unknown): x is TfTensor {
@@ -60,8 +60,7 @@ function typedStorage(x: unknown, fn: string, name: string): Storage | undefined
 
 /** `x` itself if it is the dtype's kind of array, else a converted copy. */
 function toData(nested: Nested, x: unknown, dtype: DType): TensorData {
-  const isOwn = dtype !== 'string' && typedArrayName(x) === ARRAY_TYPES[dtype].name;
-  return isOwn ? (x as TensorData) : nested.as(dtype);
+  return isArrayOf(dtype, x) ? (x as TensorData) : nested.as(dtype);
 }
 
 /** Values. Plain ones take `dtype`, or else the dtype of their kind, which for numbers is `float`. */

@@ -1,5 +1,13 @@
 // From plain numbers and nested arrays to flat typed arrays.
-import { ARRAY_TYPES, MAX_ELEMENTS, sizeOf, type DType, type TensorData } from '../dtypes';
+import {
+  ARRAY_TYPES,
+  DTYPES,
+  MAX_ELEMENTS,
+  numberOf,
+  sizeOf,
+  type DType,
+  type TensorData,
+} from '../dtypes';
 import { describe, fail, type ErrorCode } from '../errors';
 import { isText } from './strings';
 
@@ -7,9 +15,22 @@ type Row = ArrayLike<unknown>;
 
 export const MAX_RANK = 254;
 
+// The getter that all typed arrays share. Engines inline it, whatever classes it has met.
+const { get: arrayTag } = Object.getOwnPropertyDescriptor(
+  Object.getPrototypeOf(Int8Array.prototype),
+  Symbol.toStringTag,
+) as { get: (this: unknown) => string | undefined };
+
 /** The name of a typed array's class, from whichever realm; undefined for anything else. */
 export function typedArrayName(x: unknown): string | undefined {
-  return ArrayBuffer.isView(x) ? (x as Partial<Uint8Array>)[Symbol.toStringTag] : undefined;
+  return arrayTag.call(x);
+}
+
+const ARRAY_NAMES = DTYPES.map((dtype) => ARRAY_TYPES[dtype].name);
+
+/** Whether `x` is the kind of typed array that holds `dtype`. */
+export function isArrayOf(dtype: DType, x: unknown): boolean {
+  return dtype !== 'string' && typedArrayName(x) === ARRAY_NAMES[numberOf(dtype)];
 }
 
 /** The dtype of a typed array that has one. */
@@ -29,7 +50,7 @@ export function ownDtype(x: unknown): DType | undefined {
 }
 
 export function isRow(x: unknown): x is Row {
-  return Array.isArray(x) || (ArrayBuffer.isView(x) && 'length' in x);
+  return Array.isArray(x) || typedArrayName(x) !== undefined;
 }
 
 /** An element, or rows of them nested to any depth: the argument `name` of the function `fn`. */

@@ -2,6 +2,13 @@
 import { ARRAY_TYPES, DTYPES, type TypedData } from '../dtypes';
 import { wasm } from './module';
 
+// Looking a method up on each array is slow once an engine has seen many kinds of them.
+const { set, slice, subarray } = Object.getPrototypeOf(Int8Array.prototype) as {
+  set: (this: TypedData, source: TypedData, offset: number) => void;
+  slice: (this: TypedData, start: number, end: number) => TypedData;
+  subarray: (this: TypedData, start: number, end: number) => TypedData;
+};
+
 let views: TypedData[] = [];
 let bytes: Uint8Array = new Uint8Array(0);
 
@@ -16,6 +23,13 @@ export function heapOf(dtypeNumber: number): TypedData {
   return views[dtypeNumber];
 }
 
+const WIDTH_BITS = DTYPES.map((dtype) => Math.log2(ARRAY_TYPES[dtype].BYTES_PER_ELEMENT));
+
+/** The index of `address` in `heapOf(dtypeNumber)`. */
+export function placeOf(dtypeNumber: number, address: number): number {
+  return address >>> WIDTH_BITS[dtypeNumber];
+}
+
 const [FLOAT64, INT32, BOOL] = (['float64', 'int32', 'bool'] as const).map((dtype) =>
   DTYPES.indexOf(dtype),
 );
@@ -27,20 +41,20 @@ export const heapBytes = (): Uint8Array => heapOf(BOOL) as Uint8Array;
 /** `length` array elements at `address`, without a copy. */
 export function heapView(dtypeNumber: number, address: number, length: number): TypedData {
   const heap = heapOf(dtypeNumber);
-  const start = address / heap.BYTES_PER_ELEMENT;
-  return heap.subarray(start, start + length);
+  const start = placeOf(dtypeNumber, address);
+  return subarray.call(heap, start, start + length);
 }
 
 /** The same in a new array. */
 export function heapCopy(dtypeNumber: number, address: number, length: number): TypedData {
   const heap = heapOf(dtypeNumber);
-  const start = address / heap.BYTES_PER_ELEMENT;
+  const start = placeOf(dtypeNumber, address);
   // `slice` is the quicker call, but it clears its result before filling it.
-  if (length <= 1024) return heap.slice(start, start + length);
+  if (length <= 1024) return slice.call(heap, start, start + length);
   return new ARRAY_TYPES[DTYPES[dtypeNumber]](heap.subarray(start, start + length));
 }
 
 /** Copies between arrays of one type. */
 export function copyInto(target: TypedData, source: TypedData, offset: number): void {
-  (target as Uint8Array).set(source as Uint8Array, offset);
+  set.call(target, source, offset);
 }

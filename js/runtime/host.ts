@@ -2,7 +2,7 @@
 // may throw, since that would skip the destructors of the C++ frames below.
 import { ARRAY_TYPES, DTYPES, partsOf, type DType, type TypedData } from '../dtypes';
 import type { ErrorCode } from '../errors';
-import { copyInto, heapBytes, heapCopy, heapInts, heapOf, heapView } from './heap';
+import { copyInto, heapBytes, heapCopy, heapInts, heapOf, heapView, placeOf } from './heap';
 import { decodeText, encodeStrings, MAX_STRINGS, type Text } from './strings';
 
 export interface Refusal {
@@ -13,10 +13,17 @@ export interface Refusal {
   sparseOperand: number;
 }
 
+/** An operand or result whose elements are in JavaScript. */
+export interface HostArray {
+  readonly elements: TypedData;
+  readonly dtypeNumber: number;
+  /** Of `elements`. Reading it there is slow once an engine has seen many kinds of typed array. */
+  readonly length: number;
+}
+
 /** The state that one call shares with C++. */
 export class Exchange {
-  readonly arrays: TypedData[] = [];
-  readonly dtypeNumbers: number[] = [];
+  readonly arrays: HostArray[] = [];
   /** How many of the arrays are operands. Results follow them. */
   operandCount = 0;
   /** What the string handles stand for. Handle 0 is the empty string. */
@@ -24,9 +31,8 @@ export class Exchange {
   refusal: Refusal | undefined;
 
   /** Returns the array's number. */
-  add(dtypeNumber: number, array: TypedData): number {
-    this.dtypeNumbers.push(dtypeNumber);
-    return this.arrays.push(array) - 1;
+  add(dtypeNumber: number, elements: TypedData, length: number): number {
+    return this.arrays.push({ elements, dtypeNumber, length }) - 1;
   }
 }
 
@@ -48,22 +54,20 @@ class Host {
   sharesOperands = false;
 
   read(array: number, first: number, count: number, address: number): void {
-    const dtypeNumber = this.exchange.dtypeNumbers[array];
-    const source = this.exchange.arrays[array];
+    const { elements, dtypeNumber, length } = this.exchange.arrays[array];
     const start = first * PARTS[dtypeNumber];
-    const length = count * PARTS[dtypeNumber];
-    if (length === 0) return;
-    const part = length === source.length ? source : source.subarray(start, start + length);
-    copyInto(heapOf(dtypeNumber), part, address / source.BYTES_PER_ELEMENT);
+    const wanted = count * PARTS[dtypeNumber];
+    if (wanted === 0) return;
+    const part = wanted === length ? elements : elements.subarray(start, start + wanted);
+    copyInto(heapOf(dtypeNumber), part, placeOf(dtypeNumber, address));
   }
 
   readRows(array: number, rows: number, count: number, rowSize: number, address: number): void {
-    const dtypeNumber = this.exchange.dtypeNumbers[array];
-    const source = this.exchange.arrays[array];
+    const { elements: source, dtypeNumber } = this.exchange.arrays[array];
     const heap = heapOf(dtypeNumber);
     const length = rowSize * PARTS[dtypeNumber];
     const ints = heapInts();
-    let place = address / source.BYTES_PER_ELEMENT;
+    let place = placeOf(dtypeNumber, address);
     for (let i = rows / 4, end = i + count; i < end; i++, place += length) {
       const start = ints[i] * length;
       // A view costs as much as copying a few dozen elements one by one.
@@ -84,30 +88,29 @@ class Host {
       } else if (address) {
         copyInto(array, heapView(dtypeNumber, address, length), 0);
       }
-      return this.exchange.add(dtypeNumber, array);
+      return this.exchange.add(dtypeNumber, array, length);
     } catch {
       return -1;
     }
   }
 
   handBack(array: number): number {
-    const { arrays, dtypeNumbers, operandCount } = this.exchange;
-    if (array >= operandCount || this.sharesOperands) return array;
-    const dtype = DTYPES[dtypeNumbers[array]];
+    if (array >= this.exchange.operandCount || this.sharesOperands) return array;
+    const { elements, dtypeNumber, length } = this.exchange.arrays[array];
+    const dtype = DTYPES[dtypeNumber];
     try {
-      const copy = this.allocator?.(dtype, arrays[array].length, false);
-      if (copy) copyInto(copy, arrays[array], 0);
-      return this.exchange.add(dtypeNumbers[array], copy ?? new ARRAY_TYPES[dtype](arrays[array]));
+      const copy = this.allocator?.(dtype, length, false);
+      if (copy) copyInto(copy, elements, 0);
+      return this.exchange.add(dtypeNumber, copy ?? new ARRAY_TYPES[dtype](elements), length);
     } catch {
       return -1;
     }
   }
 
   write(array: number, first: number, count: number, address: number): void {
-    const dtypeNumber = this.exchange.dtypeNumbers[array];
+    const { elements, dtypeNumber } = this.exchange.arrays[array];
     const parts = PARTS[dtypeNumber];
-    const block = heapView(dtypeNumber, address, count * parts);
-    copyInto(this.exchange.arrays[array], block, first * parts);
+    copyInto(elements, heapView(dtypeNumber, address, count * parts), first * parts);
   }
 
   encode(handles: number, count: number, text: number, capacity: number, ends: number): number {

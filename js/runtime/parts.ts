@@ -22,21 +22,20 @@ export class Parts {
   }
 
   get isResident(): boolean {
-    for (const storage of this.storages) if (!storage.isResident) return false;
-    return true;
+    return this.storages.every((storage) => storage.isResident);
   }
 
   /** One part as a `Tensor` that lives as long as the whole. */
   view(part: number, fn: string): Tensor {
     this.storages[part].checkLive(fn, 'it');
-    const views = (this.#views ??= []);
+    const views = (this.#views ??= new Array<Tensor | undefined>(4));
     const view = views[part];
     if (view && !view.storage.isDisposed) return view;
     return (views[part] = new Tensor(this.storages[part].borrow()));
   }
 
   release(): void {
-    for (const storage of this.storages) storage.release();
+    for (let i = 0; i < this.storages.length; i++) this.storages[i].release();
     this.#views = undefined;
   }
 }

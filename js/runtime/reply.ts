@@ -21,20 +21,20 @@ class Reader {
   ) {}
 
   value(): unknown {
-    switch (this.#word()) {
+    switch (this.#integer()) {
       case NUMBER:
         return this.#word();
       case LIST: {
-        const items: unknown[] = [];
-        for (let left = this.#word(); left > 0; left--) items.push(this.value());
+        const items = new Array<unknown>(this.#integer());
+        for (let i = 0; i < items.length; i++) items[i] = this.value();
         return items;
       }
       case TENSOR:
         return new Tensor(this.#storage());
       case SPARSE:
-        return new SparseTensor(this.#parts(2));
+        return new SparseTensor(this.#parts(false));
       case CSR:
-        return new CsrMatrix(this.#parts(4));
+        return new CsrMatrix(this.#parts(true));
       default:
         return undefined;
     }
@@ -51,8 +51,8 @@ class Reader {
   }
 
   #shape(): number[] {
-    const shape: number[] = [];
-    for (let left = this.#word(); left > 0; left--) shape.push(this.#integer());
+    const shape = new Array<number>(this.#integer());
+    for (let axis = 0; axis < shape.length; axis++) shape[axis] = this.#integer();
     return shape;
   }
 
@@ -62,20 +62,21 @@ class Reader {
     const shape = this.#shape();
     if (location >= 0) return Storage.adopt(dtype, shape, location);
     const { arrays, strings } = this.exchange;
-    const array = arrays[-1 - location];
+    const array = arrays[-1 - location].elements;
     if (dtype !== 'string') return new Storage(dtype, shape, array);
     const items = fromHandles(array as Int32Array, strings ?? ['']);
     return new Storage(dtype, shape, items, 0, this.isResident);
   }
 
-  #parts(count: number): Parts {
+  #parts(isCsr: boolean): Parts {
     const order = this.#integer();
-    const storages: Storage[] = [];
-    while (storages.length < count) storages.push(this.#storage());
+    const storages = isCsr
+      ? [this.#storage(), this.#storage(), this.#storage(), this.#storage()]
+      : [this.#storage(), this.#storage()];
     return new Parts(storages, this.#shape(), order);
   }
 }
 
 export function readReply(address: number, exchange: Exchange, isResident: boolean): unknown {
-  return new Reader(address / 8, exchange, isResident).value();
+  return new Reader(address >>> 3, exchange, isResident).value();
 }

@@ -68,8 +68,8 @@ export function toList(x: unknown, fn: string, name: string): number[] {
   if (items.length > MAX_LIST) {
     fail(fn, 'INVALID_SHAPE', `${name} has ${String(items.length)} elements, more than any rank`);
   }
-  const list: number[] = [];
-  for (let i = 0; i < items.length; i++) {
+  const list = new Array<number>(items.length);
+  for (let i = 0; i < list.length; i++) {
     const item = items[i];
     const number = typeof item === 'bigint' ? Number(item) : item;
     if (!Number.isSafeInteger(number)) {
@@ -77,7 +77,7 @@ export function toList(x: unknown, fn: string, name: string): number[] {
       if (Number.isInteger(number)) fail(fn, 'OVERFLOW', `${problem}, past 2^53 - 1`);
       fail(fn, 'INVALID_SHAPE', `${problem}, not an integer`);
     }
-    list.push((number as number) + 0);
+    list[i] = (number as number) + 0;
   }
   return list;
 }

@@ -1,8 +1,8 @@
 // Between the library's values and TensorFlow.js's tensors.
 import type { DataType, KernelBackend, TypedArray } from '@tensorflow/tfjs-core';
-import { ARRAY_TYPES } from '../dtypes';
 import { CsrMatrix, SparseError, SparseTensor, Tensor, cast, tensor } from '../index';
 import type { CsrParts, DType } from '../index';
+import { isArrayOf } from '../runtime/flatten';
 import { Storage } from '../runtime/storage';
 import { engine, tf } from './namespace';
 import type { FromTf, TfTensor, ToTf, WasmBackend } from './types';
@@ -56,8 +56,7 @@ export function borrow(x: TfTensor): Tensor {
   const hasView = dtype !== 'string' && isWasmBackend(backend);
   const data = (hasView ? backend.typedArrayFromHeap(x) : backend.readSync(dataId)) as TypedArray;
   // A widening tf.cast may leave the array as it was.
-  if (dtype !== 'string' && !(data instanceof ARRAY_TYPES[dtype]))
-    return tensor(data, shape, dtype);
+  if (dtype !== 'string' && !isArrayOf(dtype, data)) return tensor(data, shape, dtype);
   return new Tensor(new Storage(dtype, shape, data));
 }
 

@@ -9,17 +9,28 @@ import { bundle, ENTRIES, filesOf } from './esbuild.mjs';
 const COMMON_JS = { platform: 'node', format: 'cjs', minifyWhitespace: true, minifySyntax: true };
 
 // The modules beside js/index.ts that the drop-in imports from.
-const INTERNALS = ['dtypes', 'runtime/host', 'runtime/storage'];
+const INTERNALS = ['runtime/flatten', 'runtime/host', 'runtime/storage'];
 
+// Each name is looked up once: reading it from the other file's exports at every use is slow.
 const libraryIsExternal = {
   name: 'library-is-external',
   setup(build) {
     build.onResolve({ filter: /^\.\./ }, ({ path, resolveDir }) => {
       const module = relative(join(root, 'js'), join(resolveDir, path)).replaceAll(sep, '/');
       if (module.startsWith('tfjs/')) return undefined;
-      if (module === 'index') return { path: './index.cjs', external: true };
-      if (INTERNALS.includes(module)) return { path: './library.cjs', external: true };
+      if (module === 'index' || INTERNALS.includes(module)) {
+        return { path: module, namespace: 'library' };
+      }
       return { errors: [{ text: `Add ${module} to INTERNALS in scripts/bundle/node.mjs.` }] };
+    });
+    build.onResolve({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      path,
+      external: true,
+    }));
+    build.onLoad({ filter: /./, namespace: 'library' }, async ({ path }) => {
+      const names = await exportsOf(`./js/${path}.ts`);
+      const file = path === 'index' ? './index.cjs' : './library.cjs';
+      return { contents: `export const { ${names.join(', ')} } = require('${file}');` };
     });
   },
 };
