@@ -1,12 +1,12 @@
 #include "ops/dense.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "core/error.h"
 #include "ops/order.h"
 #include "primitives/arithmetic.h"
+#include "primitives/canvas.h"
 #include "primitives/convert.h"
 #include "primitives/grouping.h"
 #include "primitives/move.h"
@@ -21,55 +21,110 @@ void check_fits(const Shape& shape, DType dtype) {
   Buffer::check_size(size_of(shape), width_of(dtype));
 }
 
-// Writes `values` at `positions` over a background of `fill`; the last of equal positions wins.
-// Goes a block at a time, so that each is filled and written while it is in the cache.
-Source spread(Ints positions, Tensor values, const Shape& shape, const Tensor& fill, Place place,
-              bool is_sorted) {
-  const auto size = static_cast<size_t>(size_of(shape));
-  const size_t block = rows_per_block(width_of(fill.dtype));
-  const size_t block_count = (size + block - 1) / block;
-  if (!is_sorted && block_count > 1 && first_decrease(positions) < positions.size()) {
-    const Ints blocks(positions.size());
-    std::ranges::transform(positions, blocks.begin(),
-                           [shift = std::countr_zero(block)](int32_t at) { return at >> shift; });
-    const Partition partition(blocks, block_count);
-    positions = partition.arrange(Tensor(positions)).ints();
-    if (!values.shape.empty()) values = partition.arrange(values);
+constexpr size_t kRun = 16384;
+
+enum class Duplicates : uint8_t { kRefused, kLastWins };
+
+// Writes entries into a dense result, a run at a time, wherever their indices and values are.
+class Spreader {
+ public:
+  // `indices` are integers, `[entries, rank]`. A scalar stands for all of `values`.
+  Spreader(const Source& indices, const Source& values, const Shape& shape,
+           const Tensor& background, Place place)
+      : indices_(&indices),
+        values_(&values),
+        shape_(&shape),
+        strides_(strides_of(shape)),
+        size_(static_cast<size_t>(size_of(shape))),
+        count_(indices.tensor.rows()),
+        index_reader_(indices, kRun),
+        canvas_(size_, background, place, count_) {}
+
+  Source run(Duplicates duplicates) && {
+    if (!paint_rising()) paint_by_block(duplicates);
+    Source result = std::move(canvas_).finish();
+    result.tensor.shape = *shape_;
+    return result;
   }
 
-  Sink sink(fill.dtype, shape_of(size), block, place,
-            is_blank(fill) && positions.size() < 64 * block_count);
-  int32_t* next = positions.begin();
-  for (size_t first = 0; first < size; first += block) {
-    const size_t count = std::min(block, size - first);
-    const IntSpan own(next, std::partition_point(next, positions.end(),
-                                                 [=](size_t at) { return at < first + count; }));
-    if (own.empty() && sink.starts_zeroed()) continue;
-    fill_elements(fill, count, sink.block(first));
-    scatter_into(values, next - positions.begin(), own, first, sink.block(first));
-    sink.commit(first, count);
-    next += own.size();
+ private:
+  [[nodiscard]] size_t run_length(size_t first) const { return std::min(kRun, count_ - first); }
+
+  void locate_run(size_t first, int32_t* positions) {
+    const Grid grid{.dimensions = *shape_, .strides = strides_, .last = kMaxElements};
+    const size_t length = run_length(first);
+    const std::byte* run = index_reader_.read(first, length);
+    if (size_ > 0 && pack(grid, indices_->tensor.dtype, run, length, positions)) return;
+    const Tensor all = indices_->load();
+    const size_t entry = first_index_outside(all, first, *shape_);
+    fail_like_tfjs(code::kInvalidIndex, {"sparseIndices[", entry, "] is outside outputShape"},
+                   {"Invalid indices: ", bare_list(all.integer_row(entry)), " does not index into ",
+                    bare_list(*shape_)});
   }
-  Source result = std::move(sink).finish();
-  result.tensor.shape = shape;
-  return result;
-}
+
+  // Paints each run at the positions that `locate` gives for it, and stops if it gives none.
+  bool paint(const Source& values, auto locate) {
+    const bool is_scalar = values.tensor.shape.empty();
+    const Source repeated = is_scalar ? filled(shape_of(run_length(0)), values.load()) : Source();
+    RowReader reader(is_scalar ? repeated : values, kRun);
+    for (size_t first = 0; first < count_; first += kRun) {
+      const int32_t* positions = locate(first);
+      if (positions == nullptr) return false;
+      const size_t length = run_length(first);
+      canvas_.paint({positions, length}, reader.read(is_scalar ? 0 : first, length));
+    }
+    return true;
+  }
+
+  // Takes the entries as they come, for as long as their positions rise.
+  bool paint_rising() {
+    const Ints positions(1 + run_length(0));
+    return paint(*values_, [&](size_t first) {
+      positions[0] = first == 0 ? -1 : positions[kRun];
+      locate_run(first, &positions[1]);
+      return is_rising({positions.data(), 1 + run_length(first)}) ? &positions[1] : nullptr;
+    });
+  }
+
+  void paint_by_block(Duplicates duplicates) {
+    Ints positions(count_);
+    for (size_t first = 0; first < count_; first += kRun) locate_run(first, &positions[first]);
+    if (duplicates == Duplicates::kRefused) {
+      const size_t entry = first_repeat(positions, size_);
+      if (entry < count_) fail_on_duplicate(indices_->load().integer_row(entry), "a");
+    }
+    Source values = *values_;
+    if (canvas_.block_count() > 1) {
+      const Partition by_block(canvas_.blocks_of(positions), canvas_.block_count());
+      positions = by_block.arrange(Tensor(positions)).ints();
+      if (!values.tensor.shape.empty()) values = by_block.arrange(values.load());
+    }
+    canvas_.rewind();
+    paint(values, [&](size_t first) { return &positions[first]; });
+  }
+
+  const Source* indices_;
+  const Source* values_;
+  const Shape* shape_;
+  Shape strides_;
+  size_t size_;
+  size_t count_;
+  RowReader index_reader_;
+  Canvas canvas_;
+};
 
 }  // namespace
 
 Source to_dense(const Sparse& a, const Tensor& default_value, Place place) {
   check_scalar(default_value, a.values.dtype, "defaultValue");
   check_fits(a.shape, a.values.dtype);
-  const Ints positions = positions_of(a, strides_of(a.shape));
-  if (a.order != Order::kUnique) {
-    const size_t entry = first_repeat(positions, size_of(a.shape));
-    if (entry < a.nnz()) fail_on_duplicate(a.indices.integer_row(entry), "a");
-  }
-  return spread(positions, a.values, a.shape, default_value, place, a.order != Order::kUnknown);
+  return Spreader(a.indices, a.values, a.shape, default_value, place).run(Duplicates::kRefused);
 }
 
-Source sparse_to_dense(const Tensor& indices, const Tensor& values, const Shape& shape,
+Source sparse_to_dense(const Source& given_indices, const Source& given_values, const Shape& shape,
                        const Tensor& default_value, Place place) {
+  const Tensor& indices = given_indices.tensor;
+  const Tensor& values = given_values.tensor;
   check_shape(shape, "outputShape");
   if (indices.shape.size() > 2) {
     fail_like_tfjs(code::kInvalidShape, {"sparseIndices has rank ", indices.shape.size()},
@@ -95,18 +150,11 @@ Source sparse_to_dense(const Tensor& indices, const Tensor& values, const Shape&
   check_scalar(default_value, values.dtype, "defaultValue");
   check_fits(shape, values.dtype);
 
-  const Tensor integers = as_integers(indices, "sparseIndices").reshaped({count, rank});
-  const Shape strides = strides_of(shape);
-  const Grid grid{.dimensions = shape, .strides = strides, .last = kMaxElements};
-  const Ints positions(count);
-  if (count > 0 && (size_of(shape) == 0 || !pack(grid, integers.dtype, integers.data(),
-                                                 positions.size(), positions.data()))) {
-    const size_t entry = first_index_outside(integers, 0, shape);
-    fail_like_tfjs(code::kInvalidIndex, {"sparseIndices[", entry, "] is outside outputShape"},
-                   {"Invalid indices: ", bare_list(integers.integer_row(entry)),
-                    " does not index into ", bare_list(shape)});
-  }
-  return spread(positions, values, shape, default_value, place, false);
+  Source integers = kIntegers.has(indices.dtype)
+                        ? given_indices
+                        : as_integers(given_indices.load(), "sparseIndices");
+  integers.tensor.shape = {count, rank};
+  return Spreader(integers, given_values, shape, default_value, place).run(Duplicates::kLastWins);
 }
 
 Sparse from_dense(const Tensor& x) {
@@ -133,8 +181,11 @@ Source to_indicator(const Sparse& a, int64_t vocabulary_size, Place place) {
   strides.back() = 0;
   const Tensor positions =
       combine(Operation::kAdd, Tensor(positions_of(a, strides)), Tensor(as_int32(ids, "ids")));
-  return spread(positions.ints(), scalar_of(1, DType::kBool), shape, scalar_of(0, DType::kBool),
-                place, false);
+  Source result = Spreader(positions.reshaped(shape_of(a.nnz(), 1)), scalar_of(1, DType::kBool),
+                           {size_of(shape)}, scalar_of(0, DType::kBool), place)
+                      .run(Duplicates::kLastWins);
+  result.tensor.shape = shape;
+  return result;
 }
 
 }  // namespace sparse

@@ -13,7 +13,7 @@ Source to_dense(const Sparse& a, const Tensor& default_value, Place place);
 
 // TensorFlow.js's form: indices of rank 0 or 1 index a vector, one value may stand for all, and
 // the last of duplicates wins.
-Source sparse_to_dense(const Tensor& indices, const Tensor& values, const Shape& shape,
+Source sparse_to_dense(const Source& indices, const Source& values, const Shape& shape,
                        const Tensor& default_value, Place place);
 
 // The nonzero elements, in order.

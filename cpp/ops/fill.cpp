@@ -11,7 +11,6 @@
 #include "primitives/move.h"
 #include "primitives/offsets.h"
 #include "primitives/select.h"
-#include "primitives/splice.h"
 
 namespace sparse {
 namespace {
@@ -23,26 +22,29 @@ Partition group_rows(const Sparse& a, const Tensor& default_value) {
   return {slice_numbers(a, {0}), a.shape[0]};
 }
 
-// The empty rows, which cut the entries, grouped by row, into runs.
+// Where the entries go when each empty row gains one.
 class Gaps {
  public:
-  explicit Gaps(Partition by_row)
-      : by_row_(std::move(by_row)),
-        was_empty_(DType::kBool, shape_of(by_row_.offsets().size() - 1)) {
-    const int32_t* offsets = by_row_.offsets().data();
-    auto* is_empty = was_empty_.data<uint8_t>();
-    for (size_t row = 0, end = was_empty_.rows(); row < end; ++row) {
-      is_empty[row] = offsets[row] == offsets[row + 1] ? 1 : 0;
-    }
-    rows_ = select_nonzero(was_empty_);
-    cuts_ = Ints(rows_.size() + 2);
-    cuts_[0] = 0;
-    std::ranges::transform(rows_, cuts_.begin() + 1, [=](int32_t row) { return offsets[row]; });
-    cuts_.back() = by_row_.offsets().back();
+  explicit Gaps(const Partition& by_row)
+      : was_empty_(empty_groups(by_row.offsets())), rows_(select_nonzero(was_empty_)) {
+    const int32_t entries = by_row.offsets().back();
+    Buffer::check_size(int64_t{entries} + rows_.size(), 1);
+    // The empty rows cut the entries, grouped by row, into runs. Each run moves one place further.
+    fresh_places_ = gather(Tensor(by_row.offsets()), rows_).ints();
+    const Ints cuts(rows_.size() + 2);
+    cuts[0] = 0;
+    std::ranges::copy(fresh_places_, &cuts[1]);
+    cuts.back() = entries;
+    add_positions(fresh_places_);
+    const Ints grouped_places = expand_offsets(cuts);
+    add_positions(grouped_places);
+    places_ = by_row.restore(Tensor(grouped_places)).ints();
+    change_entries_ = !rows_.empty() || by_row.moves();
   }
 
   [[nodiscard]] const Tensor& was_empty() const { return was_empty_; }
-  [[nodiscard]] bool change_entries() const { return !rows_.empty() || by_row_.moves(); }
+  [[nodiscard]] const Ints& places() const { return places_; }
+  [[nodiscard]] bool change_entries() const { return change_entries_; }
 
   [[nodiscard]] Tensor filled_indices(const Tensor& indices) const {
     const Tensor fresh = Tensor::zeros(indices.dtype, shape_of(rows_.size(), indices.shape[1]));
@@ -54,28 +56,20 @@ class Gaps {
     return with_fresh(values, filled(shape_of(rows_.size()), default_value));
   }
 
-  // Where each given entry goes: its place by row, plus the number of its run.
-  [[nodiscard]] Tensor places() const {
-    const Ints places = expand_offsets(cuts_);
-    int32_t* place = places.data();
-    for (int32_t i = 0, end = cuts_.back(); i < end; ++i) place[i] += i;
-    return by_row_.restore(Tensor(places));
-  }
-
  private:
-  // One fresh entry follows each run but the last.
   [[nodiscard]] Tensor with_fresh(const Tensor& given, const Tensor& fresh) const {
-    if (rows_.empty()) return by_row_.arrange(given);
-    const Ints singles = iota(cuts_.size());
-    singles.back() = static_cast<int32_t>(rows_.size());
-    return splice({{.rows = by_row_.arrange(given), .offsets = cuts_, .shift = {}},
-                   {.rows = fresh, .offsets = singles, .shift = {}}});
+    if (!change_entries_) return given;
+    Tensor result = given.with_rows(places_.size() + fresh_places_.size());
+    scatter(given, places_, result);
+    scatter(fresh, fresh_places_, result);
+    return result;
   }
 
-  Partition by_row_;
   Tensor was_empty_;
   Ints rows_;
-  Ints cuts_;
+  Ints places_;
+  Ints fresh_places_;
+  bool change_entries_;
 };
 
 void check_rows(const Tensor& indices, int64_t row_count) {
@@ -123,7 +117,7 @@ std::tuple<Source, Source, Tensor, Tensor> sparse_fill_empty_rows(const Source& 
   const DType dtype = index_dtype(shape, integers.dtype);
   const Sparse a{.indices = convert(integers, dtype, "indices"), .values = values, .shape = shape};
   const Gaps gaps(group_rows(a, default_value));
-  const Tensor places = convert(gaps.places(), dtype, "places");
+  const Tensor places = convert(Tensor(gaps.places()), dtype, "places");
   if (!gaps.change_entries() && dtype == indices.dtype) {
     return {given_indices, given_values, gaps.was_empty(), places};
   }

@@ -5,8 +5,8 @@
 
 #include "core/error.h"
 #include "primitives/convert.h"
+#include "primitives/move.h"
 #include "primitives/offsets.h"
-#include "primitives/runs.h"
 
 namespace sparse {
 namespace {
@@ -112,13 +112,25 @@ std::pair<Sparse, Tensor> aligned(const Sparse& a, const char* a_name, const Spa
   return {sorted_a, sorted_b.values};
 }
 
-Ints leading_offsets(const Sparse& a, size_t axis_count) {
-  if (axis_count == 0 || a.nnz() == 0) return single_group(a.nnz());
-  const Axes axes = first_axes(axis_count);
-  const Shape leading = select_axes(a.shape, axes);
-  const int64_t groups = size_of(leading);
-  if (is_dense_enough(groups, a.nnz())) return offsets_from_sorted(slice_numbers(a, axes), groups);
-  return runs_of(KeyLayout(leading).keys(a, axes)).offsets;
+bool is_known_grouped(const Sparse& a, const Axes& axes) {
+  return axes.empty() ||
+         (a.order != Order::kUnknown && std::cmp_equal(axes.back() + 1, axes.size()));
+}
+
+Ints slice_offsets(const Sparse& a, const Axes& axes) {
+  if (a.nnz() == 0) return Ints(1, 0);
+  if (axes.empty()) return single_group(a.nnz());
+  const Shape shape = select_axes(a.shape, axes);
+  if (size_of(shape) <= kMaxElements) return run_offsets(slice_numbers(a, axes));
+  return runs_of(KeyLayout(shape).keys(a, axes)).offsets;
+}
+
+Runs occupied_slices(const Sparse& a, const Axes& axes, const KeyLayout& layout) {
+  const Ints offsets = slice_offsets(a, axes);
+  const Sparse heads{.indices = gather(a.indices, IntSpan(offsets).first(offsets.size() - 1)),
+                     .values = {},
+                     .shape = a.shape};
+  return {.keys = layout.keys(heads, axes), .offsets = offsets};
 }
 
 }  // namespace sparse

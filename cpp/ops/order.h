@@ -6,6 +6,7 @@
 
 #include "core/tensor.h"
 #include "primitives/keys.h"
+#include "primitives/runs.h"
 #include "primitives/sort.h"
 
 namespace sparse {
@@ -45,8 +46,13 @@ Sparse with_known_order(const Sparse& a);
 std::pair<Sparse, Tensor> aligned(const Sparse& a, const char* a_name, const Sparse& b,
                                   const char* b_name);
 
-// Offsets that group the ordered `a` by its first `axis_count` axes. Empty groups may be left out,
-// so their number follows the entries.
-Ints leading_offsets(const Sparse& a, size_t axis_count);
+// Whether the order of `a` tells that its entries are in the order of the ascending `axes` too.
+bool is_known_grouped(const Sparse& a, const Axes& axes);
+
+// The offsets of the slices along `axes` that have entries. Those of each must be adjacent.
+Ints slice_offsets(const Sparse& a, const Axes& axes);
+
+// The same with each slice's key, in a layout of those axes.
+Runs occupied_slices(const Sparse& a, const Axes& axes, const KeyLayout& layout);
 
 }  // namespace sparse

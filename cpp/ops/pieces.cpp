@@ -10,8 +10,10 @@
 #include "ops/order.h"
 #include "primitives/convert.h"
 #include "primitives/grouping.h"
+#include "primitives/merge.h"
 #include "primitives/move.h"
 #include "primitives/offsets.h"
+#include "primitives/segments.h"
 #include "primitives/select.h"
 #include "primitives/splice.h"
 
@@ -41,6 +43,44 @@ Shape concat_shape(const std::vector<Sparse>& inputs, size_t axis, bool expand) 
     check_shape(shape, "the result");
   }
   return shape;
+}
+
+// Each part's offsets in the slices that any of them occupies, unless those are too many.
+std::vector<Ints> turns_in_occupied(const std::vector<Sparse>& parts, const Axes& axes,
+                                    size_t entries_each) {
+  const KeyLayout layout(select_axes(parts[0].shape, axes));
+  std::vector<SortedKeys> lengths;
+  SortedKeys all{.keys = Keys(0), .values = Tensor(Ints(0))};
+  for (const Sparse& part : parts) {
+    const Runs runs = occupied_slices(part, axes, layout);
+    lengths.push_back({.keys = runs.keys, .values = Tensor(segment_lengths(runs.offsets))});
+    all = merge_union(all, lengths.back(), Operation::kAdd);
+    if (!is_dense_enough(all.keys.size(), entries_each)) return {};
+  }
+  all.values.set_to_zero();
+  std::vector<Ints> turns;
+  for (const SortedKeys& own : lengths) {
+    const Ints& offsets = turns.emplace_back(int64_t{1} + all.keys.size(), 0);
+    copy_rows(merge_union(all, own, Operation::kAdd).values, 0, all.keys.size(), Tensor(offsets),
+              1);
+    running_sum(offsets);
+  }
+  return turns;
+}
+
+// Joined along a later axis, ordered parts take turns in each slice along `axes`. These are each
+// part's offsets in those slices; none if there is nothing to interleave, or sorting is cheaper.
+std::vector<Ints> turns_of(const std::vector<Sparse>& parts, const Axes& axes,
+                           size_t entries_each) {
+  if (axes.empty() || entries_each == 0) return {};
+  const int64_t slices = size_of(select_axes(parts[0].shape, axes));
+  if (!is_dense_enough(slices, entries_each)) return turns_in_occupied(parts, axes, entries_each);
+  std::vector<Ints> turns;
+  turns.reserve(parts.size());
+  for (const Sparse& part : parts) {
+    turns.push_back(offsets_from_sorted(slice_numbers(part, axes), slices));
+  }
+  return turns;
 }
 
 // The first entry of the ordered `a` whose first coordinate is at least `row`.
@@ -112,29 +152,29 @@ Sparse concat(int64_t axis, const std::vector<Sparse>& inputs, bool expand) {
   }
   Buffer::check_size(total, shape.size() * width_of(dtype));
 
-  // The inputs take turns in each slice along the earlier axes, unless those are too many to visit.
-  const int64_t slices = total == 0 ? 1 : size_of(Extents(shape).first(along));
-  const bool interleaves =
-      slices > 1 && is_dense_enough(slices, static_cast<size_t>(total) / inputs.size());
+  std::vector<Sparse> parts;
+  parts.reserve(inputs.size());
+  for (const Sparse& input : inputs) parts.emplace_back(ordered(input)).shape = shape;
+  const std::vector<Ints> turns = turns_of(parts, first_axes(along), total / inputs.size());
+
   std::vector<Strand> indices;
   std::vector<Strand> values;
+  indices.reserve(parts.size());
+  values.reserve(parts.size());
   Order order = Order::kUnique;
   Shape shift(shape.size());
-  for (const Sparse& input : inputs) {
-    Sparse part = ordered(input);
-    part.shape = shape;
-    const Ints offsets = interleaves
-                             ? offsets_from_sorted(slice_numbers(part, first_axes(along)), slices)
-                             : single_group(part.nnz());
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Sparse& part = parts[i];
+    const Ints offsets = turns.empty() ? single_group(part.nnz()) : turns[i];
     indices.push_back(
         {.rows = convert(part.indices, dtype, "indices"), .offsets = offsets, .shift = shift});
     values.push_back({.rows = part.values, .offsets = offsets, .shift = {}});
     order = std::min(order, part.order);
-    shift[along] += input.shape[along];
+    shift[along] += inputs[i].shape[along];
   }
   Sparse result{
       .indices = splice(indices), .values = splice(values), .shape = shape, .order = order};
-  if (interleaves || slices == 1) return result;
+  if (!turns.empty() || along == 0 || total == 0) return result;
 
   const KeyLayout layout(shape);
   const Entries entries = sort_entries(layout.keys(result, first_axes(shape.size())), result.values,

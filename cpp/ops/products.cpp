@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "ops/construct.h"
+#include "ops/order.h"
 #include "primitives/arithmetic.h"
 #include "primitives/grouping.h"
 #include "primitives/move.h"
@@ -41,10 +42,10 @@ Tensor multiply(const Sparse& a, Factor left, const Tensor& dense, Factor right)
   const Tensor weights = left.conjugated ? conjugated(a.values) : a.values;
   const Strided targets = slice_numbers(a, {outer});
   const Strided rows = slice_numbers(a, {1 - outer});
-  const bool grouped = (outer == 0 && a.order != Order::kUnknown) || is_sorted(targets);
-  if (grouped) {
-    gather_sums(Table::of(table), offsets_from_sorted(targets, result.shape[0]), rows,
-                weights.data(), result.data());
+  const std::optional<Ints> offsets =
+      offsets_if_sorted(targets, result.shape[0], is_known_grouped(a, {outer}));
+  if (offsets) {
+    gather_sums(Table::of(table), *offsets, rows, weights.data(), result.data());
   } else if (repays_grouping(table.dtype, table.row_size())) {
     const Partition by_target(targets, result.shape[0]);
     gather_sums(Table::of(table), by_target.offsets(),

@@ -40,10 +40,11 @@ Sparse checked_operand(Reduction reduction, const Sparse& a) {
   return reduction == Reduction::kSum ? a : distinct(a, "a");
 }
 
-// Whether the entries are known to be in the order of their kept coordinates.
+// Whether the entries are in the order of their kept coordinates.
 bool is_grouped(const Sparse& a, const Axes& kept) {
-  return kept.empty() ||
-         (a.order != Order::kUnknown && std::cmp_equal(kept.back() + 1, kept.size()));
+  if (a.nnz() == 0 || is_known_grouped(a, kept)) return true;
+  // Looking is cheap where the slices' numbers are a column of the indices.
+  return kept.size() == 1 && a.shape[kept[0]] <= kMaxElements && is_sorted(slice_numbers(a, kept));
 }
 
 Tensor reduce_slices(Reduction reduction, const Sparse& a, const Plan& plan) {
@@ -52,32 +53,43 @@ Tensor reduce_slices(Reduction reduction, const Sparse& a, const Plan& plan) {
   Buffer::check_size(count, width_of(a.values.dtype));
   if (a.nnz() == 0) return Tensor::zeros(a.values.dtype, {count});
   const Strided slices = slice_numbers(a, plan.kept);
-  if (is_grouped(a, plan.kept) || is_sorted(slices)) {
-    return reduce_segments(reduction, a.values, offsets_from_sorted(slices, count));
-  }
-  return reduce_scattered(reduction, a.values, slices, count);
+  const std::optional<Ints> offsets =
+      offsets_if_sorted(slices, count, is_known_grouped(a, plan.kept));
+  return offsets ? reduce_segments(reduction, a.values, *offsets)
+                 : reduce_scattered(reduction, a.values, slices, count);
+}
+
+// Through a table of the slices, unless those that the entries span are too many.
+std::optional<Sparse> reduce_by_table(Reduction reduction, Sparse a, const Plan& plan) {
+  if (!is_dense_enough(size_of(plan.kept_shape), a.nnz())) a.shape = bounding_box(a.indices);
+  const Shape spanned = select_axes(a.shape, plan.kept);
+  const int64_t count = size_of(spanned);
+  if (!is_dense_enough(count, a.nnz())) return std::nullopt;
+  const Strided slices = slice_numbers(a, plan.kept);
+  const Ints occupied = select_nonzero(occupancy(slices, count));
+  return Sparse{.indices = indices_at(occupied, spanned, a.indices.dtype),
+                .values = gather(reduce_scattered(reduction, a.values, slices, count), occupied),
+                .shape = plan.kept_shape,
+                .order = Order::kUnique};
 }
 
 Sparse reduce_occupied(Reduction reduction, const Sparse& a, const Plan& plan) {
-  const int64_t count = size_of(plan.kept_shape);
-  if (a.nnz() > 0 && is_dense_enough(count, a.nnz())) {
-    const Ints occupied = select_nonzero(occupancy(slice_numbers(a, plan.kept), count));
-    return {.indices = indices_at(occupied, plan.kept_shape, a.indices.dtype),
-            .values = gather(reduce_slices(reduction, a, plan), occupied),
-            .shape = plan.kept_shape,
-            .order = Order::kUnique};
-  }
   const KeyLayout layout(plan.kept_shape);
-  const Entries entries = sort_entries(layout.keys(a, plan.kept), a.values, layout.range(),
-                                       is_grouped(a, plan.kept) ? Order::kSorted : Order::kUnknown);
-  if (reduction == Reduction::kSum) {
-    return from_entries(sum_runs(entries), layout, a.indices.dtype, Order::kUnique);
-  }
-  const Runs runs = runs_of(entries.keys);
-  return from_entries(
-      {.keys = runs.keys, .values = reduce_segments(reduction, entries.values, runs.offsets)},
-      layout, a.indices.dtype, Order::kUnique);
+  const auto reduce_runs = [&](const Runs& runs, const Tensor& values) {
+    return from_entries(
+        {.keys = runs.keys, .values = reduce_segments(reduction, values, runs.offsets)}, layout,
+        a.indices.dtype, Order::kUnique);
+  };
+  if (is_grouped(a, plan.kept)) return reduce_runs(occupied_slices(a, plan.kept, layout), a.values);
+  if (std::optional<Sparse> result = reduce_by_table(reduction, a, plan)) return std::move(*result);
+  const Entries entries =
+      sort_entries(layout.keys(a, plan.kept), a.values, layout.range(), Order::kUnknown);
+  if (reduction == Reduction::kMax) return reduce_runs(runs_of(entries.keys), entries.values);
+  return from_entries(sum_runs(entries), layout, a.indices.dtype, Order::kUnique);
 }
+
+// A row is a slice along all axes but the last.
+Ints row_offsets(const Sparse& a) { return slice_offsets(a, first_axes(a.rank() - 1)); }
 
 void check_least_rank(const Sparse& a, size_t rank) {
   if (a.rank() >= rank) return;
@@ -104,8 +116,7 @@ Sparse softmax(const Sparse& a) {
   check_dtype(a.values.dtype, kFloats, "a");
   check_least_rank(a, 2);
   const Sparse sorted = distinct(a, "a");
-  return with_values(sorted,
-                     softmax_segments(sorted.values, leading_offsets(sorted, a.rank() - 1)));
+  return with_values(sorted, softmax_segments(sorted.values, row_offsets(sorted)));
 }
 
 Sparse top_k(const Sparse& a, int64_t k) {
@@ -113,8 +124,7 @@ Sparse top_k(const Sparse& a, int64_t k) {
   check_least_rank(a, 1);
   if (k < 0) fail(code::kInvalidArgument, {"k must not be negative, but is ", k});
   const Sparse sorted = ordered(a);
-  return select_entries(sorted,
-                        select_largest(sorted.values, leading_offsets(sorted, a.rank() - 1), k));
+  return select_entries(sorted, select_largest(sorted.values, row_offsets(sorted), k));
 }
 
 }  // namespace sparse

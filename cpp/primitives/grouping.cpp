@@ -1,13 +1,15 @@
 #include "primitives/grouping.h"
 
+#include <utility>
+
 #include "primitives/move.h"
 #include "primitives/simd.h"
 
 namespace sparse {
 
 Partition::Partition(const Strided& groups, int64_t group_count) {
-  if (is_sorted(groups)) {
-    offsets_ = offsets_from_sorted(groups, group_count);
+  if (std::optional<Ints> offsets = offsets_if_sorted(groups, group_count)) {
+    offsets_ = std::move(*offsets);
     return;
   }
   // Shifted by one, each group's cursor ends where the next group starts.

@@ -61,22 +61,21 @@ Tensor gather(const Tensor& source, IntSpan picks) {
   return result;
 }
 
-void scatter_into(const Tensor& source, size_t first, IntSpan places, size_t origin,
+void scatter_into(const std::byte* rows, size_t row_bytes, IntSpan places, size_t origin,
                   std::byte* block) {
-  const bool is_scalar = source.shape.empty();
-  with_row_bytes(is_scalar ? source.bytes() : source.row_bytes(), [&](auto bytes) {
-    const size_t step = is_scalar ? 0 : size_t{bytes};
-    const std::byte* from = source.data() + (first * step);
-    HWY_UNROLL(4)
+  with_row_bytes(row_bytes, [=](auto bytes) {
+    const std::byte* from = rows;
+    const uintptr_t start = reinterpret_cast<uintptr_t>(block) - (origin * bytes);
+    HWY_UNROLL(8)
     for (const int32_t place : places) {
-      std::memcpy(block + ((place - origin) * bytes), from, bytes);
-      from += step;
+      std::memcpy(reinterpret_cast<std::byte*>(start + (place * bytes)), from, bytes);
+      from += bytes;
     }
   });
 }
 
 void scatter(const Tensor& source, IntSpan places, const Tensor& destination) {
-  scatter_into(source, 0, places, 0, destination.data());
+  scatter_into(source.data(), source.row_bytes(), places, 0, destination.data());
 }
 
 bool is_blank(const Tensor& x) {

@@ -13,11 +13,11 @@ namespace sparse {
 Tensor gather(const Tensor& source, IntSpan picks);
 
 // destination[places[i]] = source[i]; the last of equal places wins. Rows are as wide as the
-// source's. A source of rank 0 goes to every place.
+// source's.
 void scatter(const Tensor& source, IntSpan places, const Tensor& destination);
 
-// The same for the source's rows from `first` on, into a block that starts at row `origin`.
-void scatter_into(const Tensor& source, size_t first, IntSpan places, size_t origin,
+// The same for `rows`, into a block that starts at row `origin`.
+void scatter_into(const std::byte* rows, size_t row_bytes, IntSpan places, size_t origin,
                   std::byte* block);
 
 // Whether every byte is 0.

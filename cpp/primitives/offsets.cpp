@@ -1,6 +1,7 @@
 #include "primitives/offsets.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "primitives/positions.h"
 #include "primitives/search.h"
@@ -25,6 +26,17 @@ void scan(std::span<int32_t> numbers, auto combine) {
     carried = combine(carried, splat(at[i]));
     at[i] = hn::GetLane(carried);
   }
+}
+
+// The last entry of each group has the last word, which spares a branch at every boundary.
+void mark_ends(const Strided& groups, size_t first, int32_t* ends) {
+  groups.for_each(
+      [=](size_t i, int32_t group) { ends[group] = static_cast<int32_t>(first + i + 1); });
+}
+
+// An empty group ends where the one before it does.
+void close_gaps(const Ints& offsets) {
+  scan(offsets, [](auto a, auto b) { return hn::Max(a, b); });
 }
 
 }  // namespace
@@ -76,15 +88,38 @@ bool is_sorted(const Strided& groups) {
 
 Ints offsets_from_sorted(const Strided& groups, int64_t group_count) {
   Ints offsets(group_count + 1, 0);
-  int32_t* ends = offsets.data() + 1;
-  const int32_t* group = groups.data;
-  const size_t stride = groups.stride;
-  // The last entry of each group has the last word, which spares a branch at every boundary.
-  HWY_UNROLL(8)
-  for (size_t i = 0, size = groups.size; i < size; ++i) {
-    ends[group[i * stride]] = static_cast<int32_t>(i + 1);
+  mark_ends(groups, 0, offsets.data() + 1);
+  close_gaps(offsets);
+  return offsets;
+}
+
+std::optional<Ints> offsets_if_sorted(const Strided& groups, int64_t group_count,
+                                      bool is_known_sorted) {
+  if (is_known_sorted) return offsets_from_sorted(groups, group_count);
+  constexpr size_t kRun = 2048;
+  Ints offsets;
+  for (size_t first = 0; first == 0 || first < groups.size; first += kRun) {
+    // Runs overlap by one number, so that every step is checked.
+    const Strided run = groups.part(first, std::min(kRun + 1, groups.size - first));
+    if (!is_sorted(run)) return std::nullopt;
+    if (first == 0) offsets = Ints(group_count + 1, 0);
+    mark_ends(run, first, offsets.data() + 1);
   }
-  scan(offsets, [](auto a, auto b) { return hn::Max(a, b); });
+  close_gaps(offsets);
+  return offsets;
+}
+
+Ints run_offsets(const Strided& numbers) {
+  Ints offsets(int64_t{1} + numbers.size);
+  int32_t* next = offsets.data();
+  int32_t previous = -1;
+  numbers.for_each([&](size_t i, int32_t number) {
+    *next = static_cast<int32_t>(i);
+    next += number == previous ? 0 : 1;
+    previous = number;
+  });
+  *next++ = static_cast<int32_t>(numbers.size);
+  offsets.shrink(next - offsets.data());
   return offsets;
 }
 
@@ -137,6 +172,17 @@ Keys pair_up(IntSpan high, IntSpan low) {
     hn::StoreInterleaved2(load(&high[i]), load(&low[i]), kTag<int32_t>, words + (2 * i));
   }
   return keys;
+}
+
+Tensor empty_groups(IntSpan offsets) {
+  Tensor marks(DType::kBool, shape_of(offsets.size() - 1));
+  std::transform(offsets.begin(), offsets.end() - 1, offsets.begin() + 1, marks.data<uint8_t>(),
+                 std::equal_to{});
+  return marks;
+}
+
+void add_positions(std::span<int32_t> numbers) {
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] += static_cast<int32_t>(i);
 }
 
 void running_sum(std::span<int32_t> numbers) {

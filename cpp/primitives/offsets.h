@@ -4,12 +4,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <type_traits>
 
 #include "core/tensor.h"
 #include "primitives/keys.h"
 #include "primitives/search.h"
 
 namespace sparse {
+
+// Calls `visit` with the stride of a vector, or of a column of an int32 matrix, as a constant.
+// Loops then need half the instructions.
+[[gnu::always_inline]] inline void with_stride(size_t stride, auto visit) {
+  if (stride == 1) return visit(std::integral_constant<size_t, 1>{});
+  if (stride == 2) return visit(std::integral_constant<size_t, 2>{});
+  visit(stride);
+}
 
 // Every `stride`-th int32 of a buffer: a vector, or one column of indices.
 struct Strided {
@@ -27,6 +37,23 @@ struct Strided {
   }
 
   int32_t operator[](size_t i) const { return data[i * stride]; }
+
+  // The `count` numbers from `first` on.
+  [[nodiscard]] Strided part(size_t first, size_t count) const {
+    Strided some = *this;
+    some.data += first * stride;
+    some.size = count;
+    return some;
+  }
+
+  // Calls `visit` with each position and number.
+  [[gnu::always_inline]] void for_each(auto visit) const {
+    with_stride(stride, [visit, first = data, size = size](auto step) {
+      const int32_t* number = first;
+#pragma unroll 8
+      for (size_t i = 0; i < size; ++i, number += step) visit(i, *number);
+    });
+  }
 
   // The same numbers, next to each other.
   [[nodiscard]] Ints contiguous() const;
@@ -51,6 +78,13 @@ bool is_sorted(const Strided& groups);
 // The offsets of `group_count` groups, from sorted group numbers.
 Ints offsets_from_sorted(const Strided& groups, int64_t group_count);
 
+// The same, or nothing unless the numbers are sorted. One pass finds out and does the work.
+std::optional<Ints> offsets_if_sorted(const Strided& groups, int64_t group_count,
+                                      bool is_known_sorted = false);
+
+// Where each run of equal numbers starts, and the last one ends. None may be negative.
+Ints run_offsets(const Strided& numbers);
+
 // Where to end a batch of groups from `first`, so that it has about `entries` entries and one group
 // at least.
 size_t end_of_batch(IntSpan offsets, size_t first, size_t entries);
@@ -68,6 +102,12 @@ Keys expand_to_keys(IntSpan offsets, const int32_t* low);
 Keys pair_up(IntSpan high, IntSpan low);
 inline Strided low_halves(const Keys& keys) { return {keys.buffer(), 1, 2, keys.size()}; }
 inline Strided high_halves(const Keys& keys) { return {keys.buffer(), 0, 2, keys.size()}; }
+
+// Which groups have no entry, as a bool vector.
+Tensor empty_groups(IntSpan offsets);
+
+// numbers[i] += i
+void add_positions(std::span<int32_t> numbers);
 
 // Replaces each number with the sum of it and all before it.
 void running_sum(std::span<int32_t> numbers);

@@ -17,7 +17,7 @@ namespace {
 size_t entries_per_batch(const Table& table) {
   constexpr size_t kBatchBytes = size_t{128} << 10;
   return std::clamp<size_t>(kBatchBytes / std::max<size_t>(table.width * width_of(table.dtype), 1),
-                            16, 1024);
+                            16, 4096);
 }
 
 // Brings the rows of `count` entries into the cache. WebAssembly has no prefetch, but a tight loop
@@ -101,17 +101,26 @@ HWY_NOINLINE void sum_elements(Gather<T> from, IntSpan offsets, T* result) {
 template <class T, bool kWeighted>
 HWY_NOINLINE void list_terms(Gather<T> from, size_t first, size_t count, T* terms) {
   const int32_t* row = from.rows + (first * from.stride);
-  for (size_t i = 0; i + kLanes<T> <= count; i += kLanes<T>) {
-    Vec<T> elements = splat(from.table[*row]);
-    row += from.stride;
-    HWY_UNROLL(4)
-    for (size_t lane = 1; lane < kLanes<T>; ++lane, row += from.stride) {
-      elements = hn::InsertLane(elements, lane, from.table[*row]);
+  const T* table = from.table;
+  const T* weights = kWeighted ? from.weights + first : nullptr;
+  constexpr size_t kStep = 4 * kLanes<T>;
+  const size_t whole = count / kStep * kStep;
+  with_stride(from.stride, [&](auto stride) {
+    for (size_t i = 0; i < whole; i += kStep, row += kStep * stride) {
+      HWY_UNROLL(4)
+      for (size_t j = 0; j < kStep; j += kLanes<T>) {
+        Vec<T> elements = splat(table[row[j * stride]]);
+        HWY_UNROLL(4)
+        for (size_t lane = 1; lane < kLanes<T>; ++lane) {
+          elements = hn::InsertLane(elements, lane, table[row[(j + lane) * stride]]);
+        }
+        store(kWeighted ? elements * load(weights + i + j) : elements, terms + i + j);
+      }
     }
-    store(kWeighted ? elements * load(from.weights + first + i) : elements, terms + i);
-  }
-  for (size_t i = count / kLanes<T> * kLanes<T>; i < count; ++i, row += from.stride) {
-    terms[i] = kWeighted ? from.table[*row] * from.weights[first + i] : from.table[*row];
+  });
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (size_t i = whole; i < count; ++i, row += from.stride) {
+    terms[i] = kWeighted ? table[*row] * weights[i] : table[*row];
   }
 }
 

@@ -6,6 +6,11 @@ size_t first_decrease(IntSpan numbers) {
   return find_first(1, numbers.size(), [=](size_t i) { return numbers[i] < numbers[i - 1]; });
 }
 
+bool is_rising(IntSpan numbers) {
+  const auto stalls = [=](size_t i) { return numbers[i] <= numbers[i - 1]; };
+  return find_first(1, numbers.size(), stalls) == numbers.size();
+}
+
 size_t first_outside(IntSpan numbers, int64_t limit) {
   const auto end = static_cast<uint32_t>(std::min(limit, kMaxElements + 1));
   return find_first(0, numbers.size(),
@@ -28,8 +33,6 @@ size_t first_outside(const Tensor& numbers, size_t stride, int64_t limit) {
 }
 
 size_t first_repeat(IntSpan numbers, int64_t limit) {
-  const auto stalls = [=](size_t i) { return numbers[i] <= numbers[i - 1]; };
-  if (find_first(1, numbers.size(), stalls) == numbers.size()) return numbers.size();
   const Array<uint32_t> seen((limit / 32) + 1, 0);
   for (size_t i = 0; i < numbers.size(); ++i) {
     const auto number = static_cast<uint32_t>(numbers[i]);

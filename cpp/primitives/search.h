@@ -26,6 +26,9 @@ size_t find_first(size_t first, size_t end, auto bad) {
 // A number that is less than the one before it.
 size_t first_decrease(IntSpan numbers);
 
+// Whether each number is greater than the one before it.
+bool is_rising(IntSpan numbers);
+
 // A number outside [0, limit).
 size_t first_outside(IntSpan numbers, int64_t limit);
 

@@ -131,11 +131,7 @@ template <class T>
 void scatter_sums(const T* values, const Strided& groups, T* results, size_t group_count) {
   const Array<Total<T>> totals(group_count, {});
   Total<T>* total = totals.data();
-  const int32_t* group = groups.data;
-  HWY_UNROLL(4)
-  for (size_t i = 0, size = groups.size, stride = groups.stride; i < size; ++i) {
-    total[group[i * stride]] += Total<T>(values[i]);
-  }
+  groups.for_each([=](size_t i, int32_t group) { total[group] += Total<T>(values[i]); });
   for (size_t i = 0; i < group_count; ++i) results[i] = static_cast<T>(total[i]);
 }
 
@@ -211,11 +207,7 @@ void scatter_add(const Tensor& values, IntSpan places, const Tensor& destination
 Tensor occupancy(const Strided& groups, int64_t group_count) {
   Tensor marks = Tensor::zeros(DType::kBool, {group_count});
   auto* mark = marks.data<uint8_t>();
-  const int32_t* group = groups.data;
-  HWY_UNROLL(4)
-  for (size_t i = 0, size = groups.size, stride = groups.stride; i < size; ++i) {
-    mark[group[i * stride]] = 1;
-  }
+  groups.for_each([=](size_t /*entry*/, int32_t group) { mark[group] = 1; });
   return marks;
 }
 
