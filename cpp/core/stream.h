@@ -54,9 +54,11 @@ class Sink {
  public:
   Sink(DType dtype, Shape shape, size_t block_rows, Place place, bool wants_zeros = false);
 
+  [[nodiscard]] bool in_heap() const { return result_.in_heap(); }
+
   // Whether a block that is never committed holds zeros. Only the host grants that wish, since its
   // memory may come zeroed for free.
-  [[nodiscard]] bool starts_zeroed() const { return wants_zeros_ && !result_.in_heap(); }
+  [[nodiscard]] bool starts_zeroed() const { return wants_zeros_ && !in_heap(); }
 
   // Where to put the block that starts at row `first`, which `commit` then delivers.
   [[nodiscard]] std::byte* block(size_t first) const;

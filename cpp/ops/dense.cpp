@@ -93,13 +93,13 @@ class Spreader {
       const size_t entry = first_repeat(positions, size_);
       if (entry < count_) fail_on_duplicate(indices_->load().integer_row(entry), "a");
     }
+    canvas_.rewind();
     Source values = *values_;
     if (canvas_.block_count() > 1) {
       const Partition by_block(canvas_.blocks_of(positions), canvas_.block_count());
       positions = by_block.arrange(Tensor(positions)).ints();
       if (!values.tensor.shape.empty()) values = by_block.arrange(values.load());
     }
-    canvas_.rewind();
     paint(values, [&](size_t first) { return &positions[first]; });
   }
 

@@ -64,6 +64,7 @@ void Canvas::paint(IntSpan positions, const std::byte* elements) {
 void Canvas::rewind() {
   first_ = 0;
   is_open_ = false;
+  if (sink_.in_heap()) block_bits_ = std::bit_width(size_);
 }
 
 Source Canvas::finish() && {

@@ -20,7 +20,8 @@ class Canvas {
   // No position may be in an earlier block than one before it. The last of equal positions wins.
   void paint(IntSpan positions, const std::byte* elements);
 
-  // Starts again. What was painted must be painted again.
+  // Starts again, for positions in no order; what was painted must be painted again. A result that
+  // stays in the heap becomes one block, since missing the cache costs less than sorting by block.
   void rewind();
 
   [[nodiscard]] Source finish() &&;
