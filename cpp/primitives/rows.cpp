@@ -54,28 +54,35 @@ struct Gather {
 // Sums a strip of kVectors vectors of every row, in registers.
 template <class T, bool kWeighted, size_t kVectors>
 HWY_NOINLINE void sum_strip(Gather<T> from, IntSpan offsets, T* result) {
-  for (size_t group = 0; group + 1 < offsets.size(); ++group, result += from.width) {
+  const auto* table = reinterpret_cast<const std::byte*>(from.table);
+  const size_t row_bytes = from.width * sizeof(T);
+  const size_t stride = from.stride;
+  const int32_t* pick = from.rows + (offsets[0] * stride);
+  const T* weight = kWeighted ? from.weights + offsets[0] : nullptr;
+  for (const int32_t end : offsets.subspan(1)) {
     std::array<Vec<T>, kVectors> sums;
     sums.fill(splat(T{0}));
-    for (int32_t entry = offsets[group], end = offsets[group + 1]; entry < end; ++entry) {
-      const T* row = from.row(entry);
-      const Vec<T> weight = splat(kWeighted ? from.weights[entry] : T{1});
+    for (const int32_t* last = from.rows + (end * stride); pick != last; pick += stride) {
+      const auto* row = reinterpret_cast<const T*>(table + (*pick * row_bytes));
+      const Vec<T> factor = splat(kWeighted ? *weight++ : T{1});
       for (size_t i = 0; i < kVectors; ++i) {
         const Vec<T> part = load(row + (i * kLanes<T>));
-        sums[i] += kWeighted ? part * weight : part;
+        sums[i] += kWeighted ? part * factor : part;
       }
     }
     for (size_t i = 0; i < kVectors; ++i) store(sums[i], result + (i * kLanes<T>));
+    result += from.width;
   }
 }
 
 // Strips go from right to left: the last vector of a row may spill into the next row's first strip.
+// V8 loads all of a strip before it adds any, so eight vectors would not fit the registers.
 template <class T, bool kWeighted>
 void sum_vectors(Gather<T> from, IntSpan offsets, T* result) {
   constexpr std::array kStrips = {&sum_strip<T, kWeighted, 1>, &sum_strip<T, kWeighted, 2>,
-                                  &sum_strip<T, kWeighted, 4>, &sum_strip<T, kWeighted, 8>};
+                                  &sum_strip<T, kWeighted, 4>};
   for (size_t left = (from.width + kLanes<T> - 1) / kLanes<T>; left > 0;) {
-    const int size = std::min(std::countr_zero(left), 3);
+    const int size = std::min(std::countr_zero(left), 2);
     left -= size_t{1} << size;
     Gather<T> strip = from;
     strip.table += left * kLanes<T>;

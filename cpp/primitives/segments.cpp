@@ -47,20 +47,39 @@ HWY_INLINE Vec<T> fold_stretch(const T* values, int32_t length, Vec<T> neutral, 
   }
 }
 
+// Up to this many values are added in their own precision, which costs a few roundings.
+constexpr int32_t kShortSum = 16 * kStretch;
+
 template <class T>
-HWY_INLINE T sum_of(const T* values, int32_t length) {
+HWY_INLINE T short_sum(const T* values, int32_t length) {
+  const Vec<T> zero = splat(T{0});
+  const auto add = [](Vec<T> a, Vec<T> b) { return a + b; };
+  Vec<T> sum = zero;
+  for (; length > kStretch; length -= kStretch, values += kStretch) {
+    sum += fold_stretch(values, kStretch, zero, add);
+  }
+  return hn::ReduceSum(kTag<T>, sum + fold_stretch(values, length, zero, add));
+}
+
+template <class T>
+HWY_NOINLINE T long_sum(const T* values, int32_t length) {
   Total<T> total{};
   if constexpr (kIsComplex<T>) {
     for (int32_t i = 0; i < length; ++i) total += Total<T>(values[i]);
   } else {
-    const auto add = [](Vec<T> a, Vec<T> b) { return a + b; };
-    do {
-      total += hn::ReduceSum(kTag<T>, fold_stretch(values, length, splat(T{0}), add));
-      values += kStretch;
-      length -= kStretch;
-    } while (length > 0);
+    for (; length > 0; length -= kShortSum, values += kShortSum) {
+      total += short_sum(values, std::min(length, kShortSum));
+    }
   }
   return static_cast<T>(total);
+}
+
+template <class T>
+HWY_INLINE T sum_of(const T* values, int32_t length) {
+  if constexpr (!kIsComplex<T>) {
+    if (length <= kShortSum) [[likely]] return short_sum(values, length);
+  }
+  return long_sum(values, length);
 }
 
 template <class T>

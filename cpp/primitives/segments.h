@@ -1,4 +1,4 @@
-// Reducing values by group. Single-precision sums are kept in double, so long ones stay accurate.
+// Reducing values by group. Long single-precision sums are kept in double, to stay accurate.
 #pragma once
 
 #include <cstddef>
