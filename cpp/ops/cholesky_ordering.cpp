@@ -12,6 +12,17 @@ namespace {
 // Eigen wants values even where it reads only indices.
 using Graph = Eigen::SparseMatrix<char>;
 
+// Eigen adds this much room to a graph of `size` entries and takes 44 bytes a row, without checking
+// for overflow.
+int64_t capacity_for(int64_t side, int64_t size) {
+  const int64_t capacity = size + (size / 5) + (2 * side);
+  if ((capacity * 5) + (side * 44) > Buffer::kMaxBytes) {
+    fail(code::kOutOfMemory, {"out of memory: m is too large to order, with ", side,
+                              " rows and at least ", size, " entries in its two triangles"});
+  }
+  return capacity;
+}
+
 // Both triangles of one batch, which has no duplicates, and a diagonal entry in each row that is
 // to be ordered: Eigen puts the others last.
 void build_graph(const Csr& m, int32_t batch, Graph& graph) {
@@ -24,12 +35,7 @@ void build_graph(const Csr& m, int32_t batch, Graph& graph) {
     ++degrees[column];
     size += 2;
   });
-  // Eigen adds this much room to the graph and takes 44 bytes a row, without checking for overflow.
-  const int64_t capacity = size + (size / 5) + (int64_t{2} * side);
-  if ((capacity * 5) + (int64_t{side} * 44) > Buffer::kMaxBytes) {
-    fail(code::kOutOfMemory, {"out of memory: m is too large to order, with ", side, " rows and ",
-                              size, " entries in its two triangles"});
-  }
+  const int64_t capacity = capacity_for(side, size);
   graph.resize(side, side);
   graph.data().reserve(static_cast<Eigen::Index>(capacity));
   graph.resizeNonZeros(static_cast<Eigen::Index>(size));
@@ -62,6 +68,8 @@ void build_graph(const Csr& m, int32_t batch, Graph& graph) {
 
 Tensor ordering_amd(const Csr& m) {
   const Blocks blocks = square_blocks(m, "m");
+  // The diagonal alone may be too much, which is known before anything is allocated.
+  capacity_for(blocks.side, blocks.side);
   Tensor result(DType::kInt32, blocks.permutation_shape());
   if (blocks.side == 0) return result;
   const Csr unique = canonical(m);

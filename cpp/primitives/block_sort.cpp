@@ -1,6 +1,7 @@
 #include "primitives/block_sort.h"
 
 #include <array>
+#include <span>
 
 #include "primitives/simd.h"
 
@@ -38,8 +39,7 @@ template <class Code>
 HWY_NOINLINE void deal(const Item<Code>* items, size_t count, Code base, int shift, uint32_t mask,
                        uint32_t* cursors, Item<Code>* dealt) {
   HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) {
-    const Item<Code> item = items[i];
+  for (const Item<Code> item : std::span(items, count)) {
     dealt[cursors[static_cast<uint32_t>((item.code - base) >> shift) & mask]++] = item;
   }
 }

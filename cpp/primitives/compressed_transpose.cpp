@@ -37,10 +37,10 @@ template <class T>
 HWY_NOINLINE void scatter_run(const int32_t* columns, const int32_t* rows, const T* values,
                               int32_t count, int32_t* cursors, int32_t* to_rows, T* to_values) {
   HWY_UNROLL(4)
-  for (int32_t i = 0; i < count; ++i) {
-    const int32_t place = cursors[columns[i]]++;
-    to_rows[place] = rows[i];
-    to_values[place] = values[i];
+  for (const int32_t column : IntSpan(columns, count)) {
+    const int32_t place = cursors[column]++;
+    to_rows[place] = *rows++;
+    to_values[place] = *values++;
   }
 }
 
@@ -114,11 +114,10 @@ HWY_NOINLINE void sort_block(const Item<T>* items, size_t count, uint32_t mask, 
                              int32_t* cursors, Item<T>* sorted) {
   std::fill_n(cursors, width + 2, 0);
   HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) ++cursors[(items[i].where & mask) + 2];
+  for (const Item<T>& item : std::span(items, count)) ++cursors[(item.where & mask) + 2];
   running_sum({cursors, width + 2});
   HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) {
-    const Item<T> item = items[i];
+  for (const Item<T> item : std::span(items, count)) {
     sorted[cursors[(item.where & mask) + 1]++] = item;
   }
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "primitives/simd.h"
 
@@ -11,8 +12,8 @@ namespace sparse {
 // Adds 1 to counts[number >> shift] for each number.
 template <class Int>
 HWY_NOINLINE void count_digits(const Int* numbers, size_t count, int shift, Int* counts) {
-  HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) ++counts[numbers[i] >> shift];
+  HWY_UNROLL(8)
+  for (const Int number : std::span(numbers, count)) ++counts[number >> shift];
 }
 
 // Moves each item to the cursor of its number's digit, and advances that.
@@ -20,7 +21,7 @@ template <class Item, class Int>
 HWY_NOINLINE void deal_items(const Item* items, const Int* numbers, size_t count, int shift,
                              Int* cursors, Item* dealt) {
   HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) dealt[cursors[numbers[i] >> shift]++] = items[i];
+  for (const Int number : std::span(numbers, count)) dealt[cursors[number >> shift]++] = *items++;
 }
 
 }  // namespace sparse

@@ -32,29 +32,48 @@ HWY_INLINE T value_or(bool present, T value, T absent) {
   }
 }
 
-// Takes the next `count` keys. Neither list may run out before. Which list is ahead is as good as
-// random, so nothing here branches on it.
+// The key that one list of a merge has come to. Which list is ahead is as good as random, so
+// nothing branches on it; and the key after is loaded before that is known, so that no step waits
+// for a load. That needs an unrolled loop, or the compiler moves the load back.
+class Head {
+ public:
+  explicit Head(const Key* key) : at_(key), value_(key->value()) {}
+
+  [[nodiscard]] const Key* at() const { return at_; }
+  [[nodiscard]] uint64_t value() const { return value_; }
+
+  HWY_INLINE void advance_if(bool is_taken) {
+    const uint64_t next = at_[1].value();
+    at_ += is_taken ? 1 : 0;
+    value_ = is_taken ? next : value_;
+  }
+
+ private:
+  const Key* at_;
+  uint64_t value_;
+};
+
+// Takes the next `count` keys. Neither list may run out before.
 template <class T>
 HWY_NOINLINE void line_up(Cursor<T>& a, Cursor<T>& b, size_t count, T absent, Key* keys, T* pairs) {
-  const Key* a_keys = a.keys;
-  const Key* b_keys = b.keys;
-  const T* a_values = a.values;
-  const T* b_values = b.values;
-  size_t i = a.at;
-  size_t j = b.at;
-  for (size_t k = 0; k < count; ++k) {
-    const uint64_t a_key = a_keys[i].value();
-    const uint64_t b_key = b_keys[j].value();
-    const bool from_a = a_key <= b_key;
-    const bool from_b = b_key <= a_key;
-    keys[k] = Key::of(from_a ? a_key : b_key);
-    pairs[k] = value_or(from_a, a_values[i], absent);
-    pairs[kBlock + k] = value_or(from_b, b_values[j], absent);
-    i += from_a ? 1 : 0;
-    j += from_b ? 1 : 0;
+  Head a_key(a.keys + a.at);
+  Head b_key(b.keys + b.at);
+  const T* a_value = a.values + a.at;
+  const T* b_value = b.values + b.at;
+  HWY_UNROLL(4)
+  for (const T* end = pairs + count; pairs != end; ++pairs) {
+    const bool from_a = a_key.value() <= b_key.value();
+    const bool from_b = b_key.value() <= a_key.value();
+    *keys++ = Key::of(from_a ? a_key.value() : b_key.value());
+    pairs[0] = value_or(from_a, *a_value, absent);
+    pairs[kBlock] = value_or(from_b, *b_value, absent);
+    a_key.advance_if(from_a);
+    b_key.advance_if(from_b);
+    a_value += from_a ? 1 : 0;
+    b_value += from_b ? 1 : 0;
   }
-  a.at = i;
-  b.at = j;
+  a.at = a_key.at() - a.keys;
+  b.at = b_key.at() - b.keys;
 }
 
 // Operands often have one pattern, in whole or in part. Most other stretches differ at their end.
@@ -148,24 +167,31 @@ SortedKeys merge_union(const SortedKeys& a, const SortedKeys& b, Operation opera
 
 Matches match_keys(const Keys& a, const Keys& b) {
   const size_t most = std::min(a.size(), b.size());
-  if (same_keys(a.data(), b.data(), most)) {
+  if (most == 0 || same_keys(a.data(), b.data(), most)) {
     const Ints all = iota(most);
     return {.in_a = all, .in_b = all};
   }
   Matches matches{.in_a = Ints(most), .in_b = Ints(most)};
   int32_t* in_a = matches.in_a.data();
   int32_t* in_b = matches.in_b.data();
-  const Key* a_keys = a.data();
-  const Key* b_keys = b.data();
+  const Key* a_first = a.data();
+  const Key* b_first = b.data();
+  Head a_key(a_first);
+  Head b_key(b_first);
   size_t count = 0;
-  for (size_t i = 0, j = 0, a_size = a.size(), b_size = b.size(); i < a_size && j < b_size;) {
-    const uint64_t a_key = a_keys[i].value();
-    const uint64_t b_key = b_keys[j].value();
-    in_a[count] = static_cast<int32_t>(i);
-    in_b[count] = static_cast<int32_t>(j);
-    count += a_key == b_key ? 1 : 0;
-    i += a_key <= b_key ? 1 : 0;
-    j += b_key <= a_key ? 1 : 0;
+  // Neither list can run out in fewer steps than it has keys left.
+  for (size_t steps = most; steps > 0;
+       steps = std::min(a.end() - a_key.at(), b.end() - b_key.at())) {
+    HWY_UNROLL(4)
+    for (size_t step = 0; step < steps; ++step) {
+      const bool from_a = a_key.value() <= b_key.value();
+      const bool from_b = b_key.value() <= a_key.value();
+      in_a[count] = static_cast<int32_t>(a_key.at() - a_first);
+      in_b[count] = static_cast<int32_t>(b_key.at() - b_first);
+      count += from_a && from_b ? 1 : 0;
+      a_key.advance_if(from_a);
+      b_key.advance_if(from_b);
+    }
   }
   matches.in_a.shrink(count);
   matches.in_b.shrink(count);

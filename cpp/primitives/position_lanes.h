@@ -165,7 +165,7 @@ struct Wide {
     const Vec<double> low = bits_as<double>(bits & splat<uint64_t>(0xFFFFFFFF)) | splat(0x1p52);
     const Vec<double> estimate = ((high - splat(0x1p84 + 0x1p52)) + low) * axis.inverse;
     const Vec<int64_t> quotient = rounded_integer(estimate + splat(kRounder));
-    n -= quotient * axis.stride;
+    n -= product(quotient, axis.stride);
     const Vec<int64_t> overshot = hn::VecFromMask(kTag<int64_t>, n < splat<int64_t>(0));
     n += overshot & axis.stride;
     return quotient + overshot;
@@ -180,8 +180,8 @@ struct Wide {
     store(upper, destination + 2);
   }
   HWY_INLINE void add(Column column, const Axis& axis) {
-    lower += hn::PromoteLowerTo(kTag<int64_t>, column) * axis.stride;
-    upper += hn::PromoteUpperTo(kTag<int64_t>, column) * axis.stride;
+    lower += product(hn::PromoteLowerTo(kTag<int64_t>, column), axis.stride);
+    upper += product(hn::PromoteUpperTo(kTag<int64_t>, column), axis.stride);
   }
   HWY_INLINE Column take(const Axis& axis, bool /*is_first*/) {
     return low_words<int64_t>({.lower = divide(lower, axis), .upper = divide(upper, axis)});

@@ -198,7 +198,7 @@ bool pack_int64(const Grid& grid, const int64_t* indices, size_t count, int64_t*
       const Vec<int64_t> column = hn::Dup128VecFromValues(
           kTag<int64_t>, indices[(first * rank) + axis], indices[(second * rank) + axis]);
       outside |= column | (splat(grid.dimensions[axis] - 1) - column);
-      sum += grid.strides[axis] == 1 ? column : column * splat(grid.strides[axis]);
+      sum += grid.strides[axis] == 1 ? column : product(column, splat(grid.strides[axis]));
     }
     positions[first] = hn::GetLane(sum);
     positions[second] = hn::ExtractLane(sum, 1);

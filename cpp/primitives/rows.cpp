@@ -67,7 +67,7 @@ HWY_NOINLINE void sum_strip(Gather<T> from, IntSpan offsets, T* result) {
       const Vec<T> factor = splat(kWeighted ? *weight++ : T{1});
       for (size_t i = 0; i < kVectors; ++i) {
         const Vec<T> part = load(row + (i * kLanes<T>));
-        sums[i] += kWeighted ? part * factor : part;
+        sums[i] += kWeighted ? product(part, factor) : part;
       }
     }
     for (size_t i = 0; i < kVectors; ++i) store(sums[i], result + (i * kLanes<T>));
@@ -121,7 +121,7 @@ HWY_NOINLINE void list_terms(Gather<T> from, size_t first, size_t count, T* term
         for (size_t lane = 1; lane < kLanes<T>; ++lane) {
           elements = hn::InsertLane(elements, lane, table[row[(j + lane) * stride]]);
         }
-        store(kWeighted ? elements * load(weights + i + j) : elements, terms + i + j);
+        store(kWeighted ? product(elements, load(weights + i + j)) : elements, terms + i + j);
       }
     }
   });
@@ -178,7 +178,7 @@ HWY_INLINE void add_scaled(const T* source, T weight, size_t width, T* destinati
   size_t i = 0;
   if constexpr (!kIsComplex<T>) {
     for (; i + kLanes<T> <= width; i += kLanes<T>) {
-      store(load(destination + i) + (load(source + i) * splat(weight)), destination + i);
+      store(load(destination + i) + product(load(source + i), splat(weight)), destination + i);
     }
   }
 #pragma clang loop vectorize(disable) unroll(disable)

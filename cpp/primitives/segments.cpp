@@ -77,7 +77,8 @@ HWY_NOINLINE T long_sum(const T* values, int32_t length) {
 template <class T>
 HWY_INLINE T sum_of(const T* values, int32_t length) {
   if constexpr (!kIsComplex<T>) {
-    if (length <= kShortSum) [[likely]] return short_sum(values, length);
+    if (length <= kShortSum) [[likely]]
+      return short_sum(values, length);
   }
   return long_sum(values, length);
 }

@@ -59,10 +59,10 @@ HWY_NOINLINE void place(const Key* keys, const uint32_t* payloads, const int32_t
                         uint32_t* sorted_payloads) {
   std::iota(cursors, cursors + count, 0);
   HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) {
-    const int32_t at = cursors[ranks[i]]++;
-    sorted_keys[at] = keys[i];
-    sorted_payloads[at] = payloads[i];
+  for (const int32_t rank : IntSpan(ranks, count)) {
+    const int32_t at = cursors[rank]++;
+    sorted_keys[at] = *keys++;
+    sorted_payloads[at] = *payloads++;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <hwy/highway.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 namespace sparse {
 
@@ -44,6 +46,16 @@ HWY_INLINE uint32_t bits_of(hn::Mask128<T> mask) {
 #else
   return static_cast<uint32_t>(hn::BitsFromMask(kTag<T>, mask));
 #endif
+}
+
+// a * b. Highway builds a product of 64-bit integers from three of WebAssembly's, which has its
+// own.
+template <class T>
+HWY_INLINE Vec<T> product(Vec<T> a, Vec<T> b) {
+#ifdef __wasm_simd128__
+  if constexpr (std::is_same_v<T, int64_t>) return Vec<T>{wasm_i64x2_mul(a.raw, b.raw)};
+#endif
+  return a * b;
 }
 
 // Sets the numbers from `at` up to `end`, and as many as sixteen more. Short stretches then cost no
