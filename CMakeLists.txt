@@ -51,6 +51,8 @@ target_link_options(
   -sMODULARIZE -sENVIRONMENT=web -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=HEAPU8
   -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=wasmBinary
   -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=512KB
+  # The heap never shrinks, so it grows by little more than is asked.
+  -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
   # Binaryen would merge every function with its only caller. Engines allocate registers badly in
   # such giants, and optimize a function only between its calls.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=24

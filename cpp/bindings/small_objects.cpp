@@ -1,4 +1,4 @@
-// Shapes, and the other small objects of a call, come from a stock of blocks.
+// The short lists and other small objects of a call come from a stock of blocks.
 #include <cstddef>
 #include <cstdlib>
 #include <new>

@@ -6,7 +6,7 @@
 
 namespace sparse {
 
-// A fixed stock of small blocks. A call on a few entries makes and drops dozens of shapes and short
+// A fixed stock of small blocks. A call on a few entries makes and drops dozens of short
 // arrays, and taking them from here rather than from malloc saves a good part of its time.
 template <size_t kBytes, size_t kCount>
 class Slots {

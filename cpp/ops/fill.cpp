@@ -11,6 +11,7 @@
 #include "primitives/move.h"
 #include "primitives/offsets.h"
 #include "primitives/select.h"
+#include "primitives/splice.h"
 
 namespace sparse {
 namespace {
@@ -25,51 +26,50 @@ Partition group_rows(const Sparse& a, const Tensor& default_value) {
 // Where the entries go when each empty row gains one.
 class Gaps {
  public:
-  explicit Gaps(const Partition& by_row)
-      : was_empty_(empty_groups(by_row.offsets())), rows_(select_nonzero(was_empty_)) {
-    const int32_t entries = by_row.offsets().back();
+  explicit Gaps(Partition by_row)
+      : by_row_(std::move(by_row)),
+        was_empty_(empty_groups(by_row_.offsets())),
+        rows_(select_nonzero(was_empty_)),
+        fresh_places_(gather(Tensor(by_row_.offsets()), rows_).ints()) {
+    const int32_t entries = by_row_.offsets().back();
     Buffer::check_size(int64_t{entries} + rows_.size(), 1);
     // The empty rows cut the entries, grouped by row, into runs. Each run moves one place further.
-    fresh_places_ = gather(Tensor(by_row.offsets()), rows_).ints();
     const Ints cuts(rows_.size() + 2);
     cuts[0] = 0;
     std::ranges::copy(fresh_places_, &cuts[1]);
     cuts.back() = entries;
+    grouped_places_ = expand_offsets(cuts);
+    add_positions(grouped_places_);
     add_positions(fresh_places_);
-    const Ints grouped_places = expand_offsets(cuts);
-    add_positions(grouped_places);
-    places_ = by_row.restore(Tensor(grouped_places)).ints();
-    change_entries_ = !rows_.empty() || by_row.moves();
   }
 
   [[nodiscard]] const Tensor& was_empty() const { return was_empty_; }
-  [[nodiscard]] const Ints& places() const { return places_; }
-  [[nodiscard]] bool change_entries() const { return change_entries_; }
+  [[nodiscard]] bool change_entries() const { return !rows_.empty() || by_row_.moves(); }
+  [[nodiscard]] Tensor places() const { return by_row_.restore(Tensor(grouped_places_)); }
 
-  [[nodiscard]] Tensor filled_indices(const Tensor& indices) const {
+  [[nodiscard]] Source filled_indices(const Tensor& indices, Place place) const {
     const Tensor fresh = Tensor::zeros(indices.dtype, shape_of(rows_.size(), indices.shape[1]));
     copy_column(Tensor(rows_), 0, fresh, 0);
-    return with_fresh(indices, fresh);
+    return with_fresh(indices, fresh, place);
   }
 
-  [[nodiscard]] Tensor filled_values(const Tensor& values, const Tensor& default_value) const {
-    return with_fresh(values, filled(shape_of(rows_.size()), default_value));
+  [[nodiscard]] Source filled_values(const Source& values, const Tensor& default_value,
+                                     Place place) const {
+    return with_fresh(values, filled(shape_of(rows_.size()), default_value), place);
   }
 
  private:
-  [[nodiscard]] Tensor with_fresh(const Tensor& given, const Tensor& fresh) const {
-    if (!change_entries_) return given;
-    Tensor result = given.with_rows(places_.size() + fresh_places_.size());
-    scatter(given, places_, result);
-    scatter(fresh, fresh_places_, result);
-    return result;
+  [[nodiscard]] Source with_fresh(const Source& given, const Tensor& fresh, Place place) const {
+    const Source grouped = by_row_.moves() ? by_row_.arrange(given.load()) : given;
+    if (rows_.empty()) return grouped;
+    return interleave(grouped, grouped_places_, fresh, fresh_places_, place);
   }
 
+  Partition by_row_;
   Tensor was_empty_;
   Ints rows_;
-  Ints places_;
   Ints fresh_places_;
-  bool change_entries_;
+  Ints grouped_places_;
 };
 
 void check_rows(const Tensor& indices, int64_t row_count) {
@@ -91,7 +91,8 @@ void check_rows(const Tensor& indices, int64_t row_count) {
 std::tuple<Source, Source, Tensor, Tensor> sparse_fill_empty_rows(const Source& given_indices,
                                                                   const Source& given_values,
                                                                   const Shape& shape,
-                                                                  const Tensor& default_value) {
+                                                                  const Tensor& default_value,
+                                                                  Place place) {
   const Tensor& indices = given_indices.tensor;
   const Tensor& values = given_values.tensor;
   check_shape(shape, "denseShape");
@@ -117,12 +118,12 @@ std::tuple<Source, Source, Tensor, Tensor> sparse_fill_empty_rows(const Source& 
   const DType dtype = index_dtype(shape, integers.dtype);
   const Sparse a{.indices = convert(integers, dtype, "indices"), .values = values, .shape = shape};
   const Gaps gaps(group_rows(a, default_value));
-  const Tensor places = convert(Tensor(gaps.places()), dtype, "places");
+  const Tensor places = convert(gaps.places(), dtype, "places");
   if (!gaps.change_entries() && dtype == indices.dtype) {
     return {given_indices, given_values, gaps.was_empty(), places};
   }
-  return {gaps.filled_indices(a.indices), gaps.filled_values(given_values.load(), default_value),
-          gaps.was_empty(), places};
+  return {gaps.filled_indices(a.indices, place),
+          gaps.filled_values(given_values, default_value, place), gaps.was_empty(), places};
 }
 
 std::tuple<Sparse, Tensor> fill_empty_rows(const Sparse& a, const Tensor& default_value) {
@@ -132,8 +133,8 @@ std::tuple<Sparse, Tensor> fill_empty_rows(const Sparse& a, const Tensor& defaul
   }
   const Sparse sorted = ordered(a);
   const Gaps gaps(group_rows(sorted, default_value));
-  return {Sparse{.indices = gaps.filled_indices(sorted.indices),
-                 .values = gaps.filled_values(sorted.values, default_value),
+  return {Sparse{.indices = gaps.filled_indices(sorted.indices, Place::kHeap).tensor,
+                 .values = gaps.filled_values(sorted.values, default_value, Place::kHeap).tensor,
                  .shape = a.shape,
                  .order = sorted.order},
           gaps.was_empty()};

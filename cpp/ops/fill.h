@@ -13,7 +13,8 @@ namespace sparse {
 std::tuple<Source, Source, Tensor, Tensor> sparse_fill_empty_rows(const Source& given_indices,
                                                                   const Source& given_values,
                                                                   const Shape& shape,
-                                                                  const Tensor& default_value);
+                                                                  const Tensor& default_value,
+                                                                  Place place);
 
 // The ordered result, and which rows were empty.
 std::tuple<Sparse, Tensor> fill_empty_rows(const Sparse& a, const Tensor& default_value);

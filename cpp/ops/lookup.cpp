@@ -67,7 +67,7 @@ Tensor clipping_factors(const Tensor& table, const Ints& rows, double max_norm) 
   return per_row ? gather(factors, rows) : factors;
 }
 
-Source combine_rows(const Source& data, const Lookup& lookup, Combiner combiner,
+Source combine_rows(const Source& data, const Lookup& lookup, Shape shape, Combiner combiner,
                     std::optional<double> max_norm, Place place) {
   const auto [loaded, rows] = data.load_rows(lookup.rows);
   const Table table = Table::of(loaded);
@@ -83,7 +83,7 @@ Source combine_rows(const Source& data, const Lookup& lookup, Combiner combiner,
 
   const size_t groups = lookup.offsets.size() - 1;
   const size_t block_rows = rows_per_block(loaded.row_bytes());
-  Sink sink(table.dtype, result_shape(loaded, groups), block_rows, place);
+  Sink sink(table.dtype, std::move(shape), block_rows, place);
   for (size_t first = 0; first < groups; first += block_rows) {
     const size_t count = std::min(block_rows, groups - first);
     const IntSpan offsets = IntSpan(lookup.offsets).subspan(first, count + 1);
@@ -173,12 +173,12 @@ Source sparse_segment(Combiner combiner, const Source& data, const Tensor& indic
                     first_decrease(groups) < count || first_outside(rows, 1, table_rows) < count)) {
     fail_on_segments(rows, ids, table_rows, group_count);
   }
-  const Shape shape = result_shape(data.tensor, group_count);
+  Shape shape = result_shape(data.tensor, group_count);
   if (size_of(shape) == 0) return Tensor(data.tensor.dtype, shape);
   const Lookup lookup{.offsets = offsets_from_sorted(groups, group_count),
                       .rows = as_int32(rows, "indices"),
                       .weights = std::nullopt};
-  return combine_rows(data, lookup, combiner, std::nullopt, place);
+  return combine_rows(data, lookup, std::move(shape), combiner, std::nullopt, place);
 }
 
 Source embedding_lookup(const Source& params, const Sparse& ids,
@@ -190,7 +190,7 @@ Source embedding_lookup(const Source& params, const Sparse& ids,
   if (max_norm && *max_norm < 0) {
     fail(code::kInvalidArgument, {"maxNorm must not be negative, but is ", *max_norm});
   }
-  const Shape shape = result_shape(table, ids.shape[0]);
+  Shape shape = result_shape(table, ids.shape[0]);
 
   Sparse entries = ids;
   Tensor factors;
@@ -210,7 +210,7 @@ Source embedding_lookup(const Source& params, const Sparse& ids,
                 .rows = by_row.arrange(Tensor(as_int32(rows, "ids.values"))).ints(),
                 .weights = std::nullopt};
   if (weights) lookup.weights = by_row.arrange(convert(factors, table.dtype, "weights"));
-  return combine_rows(params, lookup, combiner, max_norm, place);
+  return combine_rows(params, lookup, std::move(shape), combiner, max_norm, place);
 }
 
 }  // namespace sparse

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
+#include "primitives/move.h"
 #include "primitives/simd.h"
 
 namespace sparse {
@@ -71,6 +73,32 @@ Tensor splice(const std::vector<Strand>& strands) {
                    result.data());
   });
   return result;
+}
+
+Source interleave(const Source& a, IntSpan a_places, const Tensor& b, IntSpan b_places,
+                  Place place) {
+  const size_t total = a_places.size() + b_places.size();
+  const size_t row_bytes = b.row_bytes();
+  const size_t block_rows = rows_per_block(row_bytes);
+  Shape shape = b.shape;
+  shape[0] = total;
+  Sink sink(b.dtype, std::move(shape), block_rows, place);
+  RowReader reader(a, block_rows);
+  for (size_t first = 0, b_first = 0; first < total; first += block_rows) {
+    const size_t count = std::min(block_rows, total - first);
+    const size_t b_end =
+        std::ranges::lower_bound(b_places, static_cast<int32_t>(first + count)) - b_places.begin();
+    const size_t a_first = first - b_first;
+    const size_t a_count = count - (b_end - b_first);
+    std::byte* block = sink.block(first);
+    scatter_into(reader.read(a_first, a_count), row_bytes, a_places.subspan(a_first, a_count),
+                 first, block);
+    scatter_into(b.data() + (b_first * row_bytes), row_bytes,
+                 b_places.subspan(b_first, b_end - b_first), first, block);
+    sink.commit(first, count);
+    b_first = b_end;
+  }
+  return std::move(sink).finish();
 }
 
 }  // namespace sparse

@@ -12,7 +12,7 @@ add_executable(kernel_tests ${tests})
 target_include_directories(kernel_tests PRIVATE .)
 target_precompile_headers(kernel_tests PRIVATE <algorithm> <complex> <functional> <map> <random>
                                                <span> <variant> <gtest/gtest.h>)
-target_link_libraries(kernel_tests PRIVATE kernels GTest::gtest_main)
+target_link_libraries(kernel_tests PRIVATE kernels GTest::gmock GTest::gtest_main)
 target_link_options(kernel_tests PRIVATE ${sanitizers} -fuse-ld=lld)
 
 # support/allocations.cpp stands in for these. Wrapping needs an ELF linker, and so Linux.

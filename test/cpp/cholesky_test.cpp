@@ -1,6 +1,9 @@
 // Eigen's internal steps are handed arrays that the operation sizes itself, so they run here too.
 #include "ops/cholesky.h"
 
+#include <gmock/gmock.h>
+
+#include "core/error.h"
 #include "support/cases.h"
 
 namespace sparse::test {
@@ -32,6 +35,13 @@ TEST(Cholesky, SolvesAtEverySize) {
     ASSERT_EQ(solved.size(), x.size());
     for (size_t i = 0; i < x.size(); ++i) ASSERT_LT(std::abs(solved[i] - x[i]), 1e-4) << i;
   });
+}
+
+TEST(Cholesky, RefusesToOrderTooManyRowsBeforeReadingThem) {
+  Csr m = csr_of({}, {1, 1}, DType::kFloat32);
+  m.shape = {two_to(30), two_to(30)};
+  EXPECT_THAT([&] { ordering_amd(m); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("too large to order")));
 }
 
 }  // namespace

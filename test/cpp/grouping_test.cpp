@@ -5,6 +5,8 @@
 #include "ops/count.h"
 #include "ops/fill.h"
 #include "ops/pieces.h"
+#include "primitives/move.h"
+#include "primitives/offsets.h"
 #include "support/cases.h"
 
 namespace sparse::test {
@@ -98,7 +100,7 @@ TEST(Tally, CountsTheRowsOfDenseAndRaggedIds) {
 TEST(Grouping, FillsEmptyRowsAndKeepsTheOrderWithinARow) {
   Random random(4);
   const std::vector<Shape> shapes = {{0, 2}, {1, 5}, {9}, {67, 3, 2}, {600, two_to(40)}};
-  for_cases(shapes, awkward_lengths(), [&](const Shape& shape, int64_t count) {
+  const auto check = [&](const Shape& shape, int64_t count) {
     const DType dtype = random.pick(kMovedDTypes);
     EntryList entries = random.entries(count, shape, dtype);
     if (random.flip()) entries = stably_sorted(entries);
@@ -119,13 +121,17 @@ TEST(Grouping, FillsEmptyRowsAndKeepsTheOrderWithinARow) {
     }
     const Sparse a = sparse_of(entries, shape, dtype, random.pick(kIndexDTypes));
     const auto [indices, values, was_empty, places] = sparse_fill_empty_rows(
-        on_host(a.indices), on_host(a.values), shape, tensor_of({1}, dtype, {}));
+        on_host(a.indices), on_host(a.values), shape, tensor_of({1}, dtype, {}),
+        random.flip() ? Place::kHost : Place::kHeap);
     ASSERT_EQ(
         entries_in(Sparse{.indices = indices.load(), .values = values.load(), .shape = shape}),
         expected);
     ASSERT_EQ(numbers_in(was_empty), expected_empty);
     ASSERT_EQ(integers_in(places), expected_places);
-  });
+  };
+  for_cases(shapes, awkward_lengths(), check);
+  // Results of several blocks, some of which hold only given entries or only fresh ones.
+  for_cases({{20000, 2}, {3000, 9}}, {1, 2, 9000, 17000}, check);
 }
 
 TEST(Grouping, SplitsAndConcatenatesAlongEveryAxis) {
@@ -165,6 +171,39 @@ TEST(Grouping, SplitsAndConcatenatesAlongEveryAxis) {
     ASSERT_EQ(whole.shape, shape);
     ASSERT_EQ(entries_in(whole), sorted) << "axis " << axis;
   });
+}
+
+TEST(Grouping, ConcatenatesFewRowsOfAVastShape) {
+  Random random(6);
+  const int64_t width = 5;
+  for_cases({{kMaxElements}, {two_to(40)}}, {1, 2, 3, 40}, [&](const Shape& rows, int64_t count) {
+    for (const int64_t row_count : {1, 30, 5000}) {
+      const Integers used_rows = random.integers(row_count, rows[0]);
+      std::vector<Sparse> inputs;
+      EntryList expected;
+      for (int64_t input = 0; input < count; ++input) {
+        EntryList entries;
+        for (const Number value : random.numbers(random.below(3) * 20, DType::kFloat32)) {
+          const int64_t row = random.pick(used_rows);
+          const int64_t column = random.below(width);
+          entries.push_back({(row * width) + column, value});
+          expected.push_back({(((row * count) + input) * width) + column, value});
+        }
+        inputs.push_back(sparse_of(entries, {rows[0], width}, DType::kFloat32));
+      }
+      ASSERT_EQ(entries_in(concat(1, inputs, false)), stably_sorted(expected));
+    }
+  });
+}
+
+TEST(Grouping, FindsOneStepDownAtAnyPlace) {
+  const Ints groups = iota(4100);
+  ASSERT_EQ(integers_in(Tensor(*offsets_if_sorted(groups, 4100))), integers_in(Tensor(iota(4101))));
+  for (const size_t place : {1, 255, 256, 2047, 2048, 2049, 4095, 4096, 4097, 4099}) {
+    std::swap(groups[place - 1], groups[place]);
+    ASSERT_FALSE(offsets_if_sorted(groups, 4100)) << place;
+    std::swap(groups[place - 1], groups[place]);
+  }
 }
 
 }  // namespace

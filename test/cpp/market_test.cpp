@@ -11,7 +11,7 @@ namespace {
 
 Sparse read(const Source& bytes, Place place) {
   const auto [indices, values, shape] = read_matrix_market(bytes, std::nullopt, place);
-  return {.indices = indices.load(), .values = values.load(), .shape = integers_in(shape)};
+  return {.indices = indices.load(), .values = values.load(), .shape = Shape(integers_in(shape))};
 }
 
 void expect_matrix_or_refusal(std::string_view text) {

@@ -1,6 +1,9 @@
 // Between indices and positions, and the operations that stream them a block at a time.
 #include "primitives/positions.h"
 
+#include <gmock/gmock.h>
+
+#include "core/error.h"
 #include "ops/axes.h"
 #include "ops/dense.h"
 #include "ops/reshape.h"
@@ -119,7 +122,8 @@ TEST(Streaming, ReshapeKeepsPositionsWhereverTheArraysAre) {
   const std::vector<Shape> shapes = {{720}, {8, 9, 10}, {100000, 3, 100000}, {kMaxDimension, 1023}};
   const Integers lengths = {0, 1, 511, 513, 4096, 4097, 5461, 5462, 8192, 8193, 16385};
   for_cases(shapes, lengths, [&](const Shape& shape, int64_t count) {
-    const Shape target(shape.rbegin(), shape.rend());
+    Shape target = shape;
+    std::ranges::reverse(target);
     const Integers positions = random.integers(count, size_of(shape));
     const Tensor indices =
         indices_of(positions, shape, index_dtype(shape, random.pick(kIndexDTypes)));
@@ -151,7 +155,7 @@ TEST(Streaming, ReshapeDividesPositionsOutsideTheShapeTowardZero) {
 
 TEST(Streaming, ToDenseFillsEveryBlock) {
   Random random(6);
-  const std::vector<Shape> shapes = {{}, {0, 3}, {7, 9}, {4097}, {8192}, {8193}, {3, 7, 1171}};
+  const std::vector<Shape> shapes = {{}, {0, 3}, {7, 9}, {8192}, {8193}, {3, 7, 1571}};
   for_cases(shapes, {0, 1, 2, 70, 1000}, [&](const Shape& shape, int64_t count) {
     for (const Place place : {Place::kHeap, Place::kHost}) {
       const DType dtype = random.pick(kMovedDTypes);
@@ -165,6 +169,48 @@ TEST(Streaming, ToDenseFillsEveryBlock) {
       ASSERT_EQ(numbers_in(result), expected);
     }
   });
+}
+
+// More entries than one run, in order over the first half of several blocks, and then `last`.
+EntryList rising_then(const EntryList& last) {
+  EntryList entries;
+  for (int64_t i = 0; i < two_to(14); ++i) entries.push_back({5 * i, 1 + (i % 7)});
+  entries.insert(entries.end(), last.begin(), last.end());
+  return entries;
+}
+
+TEST(Streaming, SparseToDenseStartsAgainWhereTheOrderBreaks) {
+  const Shape shape = {400, 410};
+  const int64_t final_position = rising_then({}).back().position;
+  const std::vector<EntryList> endings = {
+      {{163999, 9}}, {{final_position, 9}}, {{0, 9}, {163999, 8}, {1, 7}, {0, 6}}};
+  for (const EntryList& ending : endings) {
+    const HostScope scope;
+    const EntryList entries = rising_then(ending);
+    const Sparse a = sparse_of(entries, shape, DType::kFloat32);
+    const auto scalar = [](double value) { return tensor_of({value}, DType::kFloat32, {}); };
+    Numbers expected(size_of(shape), 0);
+    Numbers marked(size_of(shape), 2);
+    for (const Entry& entry : entries) {
+      expected[entry.position] = entry.value;
+      marked[entry.position] = 3;
+    }
+    for (const Place place : {Place::kHeap, Place::kHost}) {
+      const auto dense = [&](const Tensor& values, const Tensor& background) {
+        return numbers_in(
+            sparse_to_dense(on_host(a.indices), on_host(values), shape, background, place).load());
+      };
+      ASSERT_EQ(dense(a.values, scalar(0)), expected);
+      ASSERT_EQ(dense(scalar(3), scalar(2)), marked);
+    }
+  }
+}
+
+TEST(Streaming, ToDenseRefusesADuplicateBetweenTwoRuns) {
+  const Sparse a = sparse_of(rising_then({rising_then({}).back()}), {400, 410}, DType::kFloat32);
+  EXPECT_THAT(
+      [&] { to_dense(a, tensor_of({0}, DType::kFloat32, {}), Place::kHeap); },
+      testing::ThrowsMessage<Error>(testing::HasSubstr("more than one entry at [199,325]")));
 }
 
 }  // namespace

@@ -274,7 +274,7 @@ TEST(Compressed, ProductInEveryForm) {
   for_cases(csr_shapes(), row_widths(), [&](const Shape& shape, int64_t columns) {
     const DType dtype = random.pick(kNumberDTypes);
     Shape b_shape = {shape.back(), columns};
-    if (shape.size() == 3 && random.flip()) b_shape.insert(b_shape.begin(), shape[0]);
+    if (shape.size() == 3 && random.flip()) b_shape.insert(0, shape[0]);
     const Model a = random_model(random, random.below(30), shape, dtype);
     const Model b = random_model(random, random.below(40), b_shape, dtype);
     const Form a_form = random.pick(kForms);

@@ -44,9 +44,27 @@ TEST(Segments, ReducesAnyAxesInAnyOrder) {
       EntryList entries = is_sum ? random.entries(count, shape, dtype)
                                  : random.distinct_entries(count, shape, dtype);
       if (random.flip()) entries = stably_sorted(entries);
-      Axes axes = first_axes(shape.size());
-      std::erase_if(axes, [&](int64_t) { return random.flip(); });
+      Axes axes;
+      for (const int64_t axis : first_axes(shape.size())) {
+        if (random.flip()) axes.push_back(axis);
+      }
       expect_reduction(reduction, entries, shape, axes, dtype, random.pick(kIndexDTypes));
+    }
+  });
+}
+
+TEST(Segments, ReducesEntriesInACornerOfAVastShape) {
+  Random random(7);
+  const Shape corner = {5, 6, 7};
+  const std::vector<Shape> shapes = {{100000, 100000, 100000}, {5, two_to(40), 9}};
+  for_cases(shapes, few_lengths(), [&](const Shape& shape, int64_t count) {
+    EntryList entries = random.distinct_entries(count, corner, DType::kFloat32);
+    for (Entry& entry : entries)
+      entry.position = position_of(index_at(entry.position, corner), shape);
+    for (const Axes& axes : {Axes{0}, Axes{1}, Axes{2}, Axes{0, 2}}) {
+      for (const Reduction reduction : {Reduction::kSum, Reduction::kMax}) {
+        expect_reduction(reduction, entries, shape, axes, DType::kFloat32, DType::kInt32);
+      }
     }
   });
 }

@@ -38,6 +38,7 @@ struct Snapshot {
     add_all(x.dtype, x.shape);
     bytes.append(x.data<char>(), x.bytes());
   }
+  void add(const ShortList& list) { add(std::vector(list.begin(), list.end())); }
   void add(const Source& x) { add(x.load()); }
   void add(const Sparse& a) { add_all(a.indices, a.values, a.shape, a.order); }
   void add(const Csr& m) {

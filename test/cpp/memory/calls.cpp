@@ -69,6 +69,7 @@ class Table {
     CALL(minimum, a, repeated);
     CALL(to_dense, repeated, scalar(0), kHost);
     CALL(to_dense, vast, scalar(0, kFloat64), kHost);
+    CALL(sparse_to_dense, on_host(a.indices), on_host(a.values), {40000, 2}, scalar(0), kHost);
     CALL(divide, a, scalar(0));
     CALL(csr_softmax, batch);
     CALL(sparse_cholesky, csr_scale(square, scalar(-1)), order);
@@ -119,7 +120,8 @@ class Table {
     CALL(cast, random.tensor(kBool, {5}), kComplex64);
     CALL(cast_sparse, a, kInt64);
     CALL(cast_csr, batch, kFloat64);
-    CALL(with_values, a, ids(a.nnz(), 5));
+    // Only a shape of a high rank allocates.
+    CALL(with_values, any(9, {2, 2, 2, 2, 2}, kFloat32), ids(9, 5));
     CALL(with_known_order, cube);
     CALL(with_known_column_order, batch);
     CALL(from_triplets, ids(40, 3), ids(40, 4), random.tensor(kFloat64, {40}), {3, 4});
@@ -145,20 +147,24 @@ class Table {
     }
     CALL(ordered, any(17000, {1000, 1000}, kFloat64));
     CALL(reset_shape, a, vast.shape);
+    const Sparse cornered = reset_shape(a, vast.shape);
+    CALL(concat, 1, {cornered, cornered}, false);
+    CALL(reduce_to_sparse, Reduction::kSum, cornered, Axes{0}, false);
     const Sparse gaps = any(9, {20, 3}, kFloat32);
-    CALL(sparse_fill_empty_rows, cast(gaps.indices, kInt64), gaps.values, gaps.shape, scalar(1));
+    CALL(sparse_fill_empty_rows, cast(gaps.indices, kInt64), gaps.values, gaps.shape, scalar(1),
+         kHeap);
     CALL(sparse_fill_empty_rows, on_host(repeated.indices), on_host(repeated.values), {8, 9},
-         scalar(1));
-    CALL(sparse_fill_empty_rows, on_host(ordered(a).indices), on_host(a.values), a.shape,
-         scalar(1));
+         scalar(1), kHost);
+    CALL(sparse_fill_empty_rows, on_host(ordered(a).indices), on_host(a.values), a.shape, scalar(1),
+         kHost);
     CALL(fill_empty_rows, gaps, scalar(1));
     CALL(from_dense, random.tensor(kFloat32, {3, 4, 5}));
   }
 
   // The results are longer than a block, so that those bound for the host are streamed.
   void add_streaming() {
-    const Sparse many = any(8200, {90, 100}, kFloat32);
-    const Sparse few = distinct(20, {90, 100}, kFloat32);
+    const Sparse many = any(8200, {90, 400}, kFloat32);
+    const Sparse few = distinct(20, {90, 400}, kFloat32);
     const Tensor line = ids(8200, 9).reshaped({8200, 1});
     const Tensor table = random.tensor(kFloat32, {40, 300});
     const Tensor segments = integer_tensor({0, 0, 7, 59});
@@ -171,6 +177,8 @@ class Table {
       CALL(sparse_reshape, source(few.indices), {2, 6}, {2, 2, 3}, place);
       CALL(sparse_reshape, source(cast(few.indices, kFloat32)), few.shape, {-1}, place);
       CALL(sparse_reshape, source(tensor_of({1.5, 2}, kFloat64, {1, 2})), {2, 3}, {-1}, place);
+      CALL(sparse_fill_empty_rows, source(few.indices), source(few.values), {9000, 100}, scalar(1),
+           place);
       CALL(to_dense, few, scalar(2), place);
       CALL(csr_to_dense, to_csr(few), scalar(0), place);
       CALL(sparse_to_dense, many.indices, many.values, many.shape, scalar(0), place);

@@ -65,7 +65,8 @@ int64_t expect_recovery(const Call& call, bool is_refused, Shortage shortage) {
 void expect_recovery(const std::vector<Call>& calls, bool is_refused, Shortage shortage) {
   for (const Call& call : calls) {
     if (testing::Test::HasFailure()) return;
-    EXPECT_GT(expect_recovery(call, is_refused, shortage), 0) << call.name << " allocates nothing";
+    const bool only_reads = std::string_view(call.name) == "with_known_column_order";
+    EXPECT_EQ(expect_recovery(call, is_refused, shortage) == 0, only_reads) << call.name;
   }
 }
 

@@ -101,8 +101,7 @@ class Random {
   // A batch of Hermitian, diagonally dominant matrices. In some batches most rows meet row 0.
   EntryList positive_definite(int64_t batches, int64_t side, DType dtype);
 
-  template <class T>
-  std::vector<T> shuffled(std::vector<T> items) {
+  auto shuffled(auto items) {
     for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
     return items;
   }
