@@ -16,10 +16,8 @@ export const DTYPES: readonly DType[] = [
 
 /** @internal The place of a dtype in `DTYPES`. */
 export function numberOf(dtype: DType): number {
-  // Engines inline this loop, but not indexOf.
-  let number = 0;
-  while (DTYPES[number] !== dtype) number++;
-  return number;
+  // Engines inline findIndex, but not indexOf.
+  return DTYPES.findIndex((other) => other === dtype);
 }
 
 /** The typed arrays that hold elements. Complex numbers are interleaved (re, im); bools are bytes. */

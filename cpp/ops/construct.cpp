@@ -181,8 +181,12 @@ Sparse from_triplets(const Tensor& rows, const Tensor& columns, Tensor values, S
     }
     return numbers;
   };
-  Tensor indices = side_by_side(inside(rows, shape[0], "rows"), inside(columns, shape[1], "cols"));
-  return sum_duplicates(make_sparse(std::move(indices), std::move(values), std::move(shape)));
+  const Tensor indices =
+      side_by_side(inside(rows, shape[0], "rows"), inside(columns, shape[1], "cols"));
+  check_values(values, rows.rows(), "values");
+  return sum_duplicates({.indices = convert(indices, index_dtype(shape, indices.dtype), "indices"),
+                         .values = std::move(values),
+                         .shape = std::move(shape)});
 }
 
 Sparse eye(int64_t rows, int64_t columns, DType dtype) {

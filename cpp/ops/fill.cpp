@@ -60,7 +60,7 @@ class Gaps {
 
  private:
   [[nodiscard]] Source with_fresh(const Source& given, const Tensor& fresh, Place place) const {
-    const Source grouped = by_row_.moves() ? by_row_.arrange(given.load()) : given;
+    Source grouped = by_row_.moves() ? by_row_.arrange(given.load()) : given;
     if (rows_.empty()) return grouped;
     return interleave(grouped, grouped_places_, fresh, fresh_places_, place);
   }

@@ -1,5 +1,6 @@
-import { Call, isSparse, type Kernel } from '../runtime/call';
+import { Call, isSparse } from '../runtime/call';
 import { toValues } from '../runtime/coerce';
+import type { Kernel } from '../runtime/module';
 import { toList, toOptions } from '../runtime/scalars';
 import type { SparseTensor } from '../sparse-tensor';
 import { Tensor } from '../tensor';

@@ -198,7 +198,8 @@ TEST(Grouping, ConcatenatesFewRowsOfAVastShape) {
 
 TEST(Grouping, FindsOneStepDownAtAnyPlace) {
   const Ints groups = iota(4100);
-  ASSERT_EQ(integers_in(Tensor(*offsets_if_sorted(groups, 4100))), integers_in(Tensor(iota(4101))));
+  const Ints offsets = offsets_if_sorted(groups, 4100).value_or(Ints(0));
+  ASSERT_EQ(integers_in(Tensor(offsets)), integers_in(Tensor(iota(4101))));
   for (const size_t place : {1, 255, 256, 2047, 2048, 2049, 4095, 4096, 4097, 4099}) {
     std::swap(groups[place - 1], groups[place]);
     ASSERT_FALSE(offsets_if_sorted(groups, 4100)) << place;
