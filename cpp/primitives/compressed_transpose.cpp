@@ -1,6 +1,6 @@
 // A counting sort by column. Scattering straight into the result misses the cache at every entry
-// once that is large, so entries are first dealt into blocks of neighbouring columns, eight bytes
-// each where the value has four, and each block is then sorted within the cache.
+// once that is large, so entries are first dealt into blocks of neighbouring columns, within the
+// result, and each block is then sorted in the cache.
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -44,11 +44,10 @@ HWY_NOINLINE void scatter_run(const int32_t* columns, const int32_t* rows, const
   }
 }
 
-// Turns counts[1..] into the starts of the groups, each one place late. Used as cursors, they end
-// up as the offsets.
+// Turns counts[1..] into the starts of the groups from counts[0] on, each one place late. Used as
+// cursors, they end up as the offsets.
 void counts_to_cursors(int32_t* counts, size_t group_count) {
-  if (group_count == 0) return;
-  running_sum({counts + 1, group_count});
+  running_sum({counts, group_count});
   std::copy_backward(counts, counts + group_count, counts + group_count + 1);
 }
 
@@ -64,61 +63,25 @@ void transpose_directly(const Matrix& m, const MatrixSlot& result) {
   });
 }
 
-template <class T>
-struct [[gnu::packed, gnu::aligned(4)]] Item {
-  uint32_t where;  // The row, above the column within the block.
-  T value;
-};
-
-template <class T>
-HWY_NOINLINE void pack_items(const int32_t* __restrict columns, const int32_t* __restrict rows,
-                             const T* __restrict values, size_t count, int bits,
-                             Item<T>* __restrict items) {
-  const int32_t mask = (1 << bits) - 1;
-  if constexpr (sizeof(T) == 4) {
-    for (size_t i = 0; i < count; i += 4) {
-      const auto where =
-          hn::ShiftLeftSame(load(rows + i), bits) | (load(columns + i) & splat(mask));
-      hn::StoreInterleaved2(bits_as<T>(where), load(values + i), kTag<T>,
-                            reinterpret_cast<T*>(items + i));
-    }
-  } else {
-    for (size_t i = 0; i < count; ++i) {
-      items[i] = {(static_cast<uint32_t>(rows[i]) << bits) | (columns[i] & mask), values[i]};
-    }
+// Each entry's block, and its tag: the row, above the column within the block.
+HWY_NOINLINE void split_columns(const int32_t* columns, const int32_t* rows, size_t count, int bits,
+                                int32_t* blocks, int32_t* tags) {
+  const Vec<int32_t> mask = splat((1 << bits) - 1);
+  for (size_t i = 0; i < count; i += 4) {
+    const Vec<int32_t> column = load(columns + i);
+    store(hn::ShiftRightSame(column, bits), blocks + i);
+    store(hn::ShiftLeftSame(load(rows + i), bits) | (column & mask), tags + i);
   }
 }
 
-template <class T>
-HWY_NOINLINE void unpack_items(const Item<T>* items, size_t count, int bits, int32_t* rows,
-                               T* values) {
-  size_t i = 0;
-  if constexpr (sizeof(T) == 4) {
-    for (; i + 4 <= count; i += 4) {
-      Vec<T> where;
-      Vec<T> value;
-      hn::LoadInterleaved2(kTag<T>, reinterpret_cast<const T*>(items + i), where, value);
-      store(bits_as<int32_t>(hn::ShiftRightSame(where, bits)), rows + i);
-      store(value, values + i);
-    }
-  }
-  for (; i < count; ++i) {
-    rows[i] = static_cast<int32_t>(items[i].where >> bits);
-    values[i] = items[i].value;
-  }
-}
-
-// Sorts one block, and writes the `width` offsets after its first, counting from its start.
-template <class T>
-HWY_NOINLINE void sort_block(const Item<T>* items, size_t count, uint32_t mask, size_t width,
-                             int32_t* cursors, Item<T>* sorted) {
-  std::fill_n(cursors, width + 2, 0);
-  HWY_UNROLL(4)
-  for (const Item<T>& item : std::span(items, count)) ++cursors[(item.where & mask) + 2];
-  running_sum({cursors, width + 2});
-  HWY_UNROLL(4)
-  for (const Item<T> item : std::span(items, count)) {
-    sorted[cursors[(item.where & mask) + 1]++] = item;
+// The inverse: each tag's column within its block, and its row.
+HWY_NOINLINE void split_tags(const int32_t* tags, size_t count, int bits, int32_t* columns,
+                             int32_t* rows) {
+  const Vec<int32_t> mask = splat((1 << bits) - 1);
+  for (size_t i = 0; i < count; i += 4) {
+    const Vec<int32_t> tag = load(tags + i);
+    store(tag & mask, columns + i);
+    store(bits_as<int32_t>(hn::ShiftRightSame(bits_as<uint32_t>(tag), bits)), rows + i);
   }
 }
 
@@ -128,27 +91,34 @@ void transpose_by_blocks(const Matrix& m, int bits, const MatrixSlot& result) {
   const size_t block_count = ((m.column_count - 1) >> bits) + 1;
   const Ints starts(block_count + 1, 0);
   count_digits(m.columns, m.nnz(), bits, starts.data() + 1);
-  const Array<Item<T>> scratch(std::max(*std::ranges::max_element(starts), kRun));
+  const int32_t longest = std::max(*std::ranges::max_element(starts), kRun);
+  // What each pass sorts by, and what it moves beside the values.
+  const Ints digits(longest);
+  const Ints labels(longest);
+  const Array<T> spare(longest);
   counts_to_cursors(starts.data(), block_count);
 
-  const Array<Item<T>> dealt(m.nnz());
   const auto* values = reinterpret_cast<const T*>(m.values);
+  auto* to_values = reinterpret_cast<T*>(result.values);
   for_each_run(m, [&](int32_t first, int32_t count, const int32_t* rows) {
-    pack_items(m.columns + first, rows, values + first, count, bits, scratch.data());
-    deal_items(scratch.data(), m.columns + first, count, bits, starts.data() + 1, dealt.data());
+    split_columns(m.columns + first, rows, count, bits, digits.data(), labels.data());
+    scatter_run(digits.data(), labels.data(), values + first, count, starts.data() + 1,
+                result.columns, to_values);
   });
 
-  const uint32_t mask = (1U << bits) - 1;
-  const Ints cursors(mask + 3);
   for (size_t block = 0; block < block_count; ++block) {
     const int32_t start = starts[block];
-    const size_t count = starts[block + 1] - start;
-    const size_t width = std::min<size_t>(mask + 1, m.column_count - (block << bits));
-    sort_block(&dealt[start], count, mask, width, cursors.data(), scratch.data());
-    unpack_items(scratch.data(), count, bits, result.columns + start,
-                 reinterpret_cast<T*>(result.values) + start);
-    std::transform(cursors.begin(), cursors.begin() + width + 1, result.offsets + (block << bits),
-                   [=](int32_t offset) { return offset + start; });
+    const int32_t count = starts[block + 1] - start;
+    const size_t width = std::min<size_t>(size_t{1} << bits, m.column_count - (block << bits));
+    split_tags(result.columns + start, count, bits, digits.data(), labels.data());
+    std::copy_n(to_values + start, count, spare.data());
+    int32_t* offsets = result.offsets + (block << bits);
+    offsets[0] = start;
+    std::fill_n(offsets + 1, width, 0);
+    count_digits(digits.data(), count, 0, offsets + 1);
+    counts_to_cursors(offsets, width);
+    scatter_run(digits.data(), labels.data(), spare.data(), count, offsets + 1, result.columns,
+                to_values);
   }
 }
 
@@ -169,7 +139,7 @@ bool is_local(const Matrix& m) {
 // How many low bits of a column stay within a block, or 0 if blocks would not pay.
 int block_bits(const Matrix& m) {
   constexpr size_t kFitsCache = size_t{1} << 16;
-  constexpr int kMostBlockBits = 9;
+  constexpr int kMostBlockBits = 8;
   constexpr int kMostDealtBits = 11;
   if (m.nnz() <= kFitsCache || is_local(m)) return 0;
   const int column_bits = std::bit_width(m.column_count - 1);
@@ -183,9 +153,7 @@ int block_bits(const Matrix& m) {
 void transpose_matrix(const Matrix& m, DType dtype, const MatrixSlot& result) {
   const int bits = block_bits(m);
   with_width(dtype, [&]<class T>(T) {
-    if constexpr (sizeof(T) > 1) {
-      if (bits > 0) return transpose_by_blocks<T>(m, bits, result);
-    }
+    if (bits > 0) return transpose_by_blocks<T>(m, bits, result);
     transpose_directly<T>(m, result);
   });
 }
