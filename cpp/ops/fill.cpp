@@ -31,6 +31,7 @@ class Gaps {
         was_empty_(empty_groups(by_row_.offsets())),
         rows_(select_nonzero(was_empty_)),
         fresh_places_(gather(Tensor(by_row_.offsets()), rows_).ints()) {
+    if (rows_.empty()) return;
     const int32_t entries = by_row_.offsets().back();
     Buffer::check_size(int64_t{entries} + rows_.size(), 1);
     // The empty rows cut the entries, grouped by row, into runs. Each run moves one place further.
@@ -45,7 +46,10 @@ class Gaps {
 
   [[nodiscard]] const Tensor& was_empty() const { return was_empty_; }
   [[nodiscard]] bool change_entries() const { return !rows_.empty() || by_row_.moves(); }
-  [[nodiscard]] Tensor places() const { return by_row_.restore(Tensor(grouped_places_)); }
+  [[nodiscard]] Tensor places() const {
+    return by_row_.restore(
+        Tensor(rows_.empty() ? iota(by_row_.offsets().back()) : grouped_places_));
+  }
 
   [[nodiscard]] Source filled_indices(const Tensor& indices, Place place) const {
     const Tensor fresh = Tensor::zeros(indices.dtype, shape_of(rows_.size(), indices.shape[1]));
@@ -69,7 +73,7 @@ class Gaps {
   Tensor was_empty_;
   Ints rows_;
   Ints fresh_places_;
-  Ints grouped_places_;
+  Ints grouped_places_;  // Only if a row is empty.
 };
 
 void check_rows(const Tensor& indices, int64_t row_count) {

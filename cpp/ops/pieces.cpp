@@ -69,11 +69,10 @@ std::vector<Ints> turns_in_occupied(const std::vector<Sparse>& parts, const Axes
 }
 
 // Joined along a later axis, ordered parts take turns in each slice along `axes`. These are each
-// part's offsets in those slices; none if there is nothing to interleave, or sorting is cheaper.
-std::vector<Ints> turns_of(const std::vector<Sparse>& parts, const Axes& axes,
+// part's offsets in those `slices`; none if there is only one, or sorting is cheaper.
+std::vector<Ints> turns_of(const std::vector<Sparse>& parts, const Axes& axes, int64_t slices,
                            size_t entries_each) {
-  if (axes.empty() || entries_each == 0) return {};
-  const int64_t slices = size_of(select_axes(parts[0].shape, axes));
+  if (slices == 1) return {};
   if (!is_dense_enough(slices, entries_each)) return turns_in_occupied(parts, axes, entries_each);
   std::vector<Ints> turns;
   turns.reserve(parts.size());
@@ -155,7 +154,8 @@ Sparse concat(int64_t axis, const std::vector<Sparse>& inputs, bool expand) {
   std::vector<Sparse> parts;
   parts.reserve(inputs.size());
   for (const Sparse& input : inputs) parts.emplace_back(ordered(input)).shape = shape;
-  const std::vector<Ints> turns = turns_of(parts, first_axes(along), total / inputs.size());
+  const int64_t slices = total == 0 ? 1 : size_of(Extents(shape).first(along));
+  const std::vector<Ints> turns = turns_of(parts, first_axes(along), slices, total / inputs.size());
 
   std::vector<Strand> indices;
   std::vector<Strand> values;
@@ -174,7 +174,7 @@ Sparse concat(int64_t axis, const std::vector<Sparse>& inputs, bool expand) {
   }
   Sparse result{
       .indices = splice(indices), .values = splice(values), .shape = shape, .order = order};
-  if (!turns.empty() || along == 0 || total == 0) return result;
+  if (!turns.empty() || slices == 1) return result;
 
   const KeyLayout layout(shape);
   const Entries entries = sort_entries(layout.keys(result, first_axes(shape.size())), result.values,

@@ -16,12 +16,12 @@ HWY_NOINLINE void count_digits(const Int* numbers, size_t count, int shift, Int*
   for (const Int number : std::span(numbers, count)) ++counts[number >> shift];
 }
 
-// Moves each item to the cursor of its number's digit, and advances that.
+// Moves each item to the cursor of its digit, and advances that.
 template <class Item, class Int>
-HWY_NOINLINE void deal_items(const Item* items, const Int* numbers, size_t count, int shift,
-                             Int* cursors, Item* dealt) {
+HWY_NOINLINE void deal_items(const Item* items, const Int* digits, size_t count, Int* cursors,
+                             Item* dealt) {
   HWY_UNROLL(4)
-  for (const Int number : std::span(numbers, count)) dealt[cursors[number >> shift]++] = *items++;
+  for (const Int digit : std::span(digits, count)) dealt[cursors[digit]++] = *items++;
 }
 
 }  // namespace sparse

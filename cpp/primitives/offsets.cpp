@@ -28,17 +28,6 @@ void scan(std::span<int32_t> numbers, auto combine) {
   }
 }
 
-// The last entry of each group has the last word, which spares a branch at every boundary.
-void mark_ends(const Strided& groups, size_t first, int32_t* ends) {
-  groups.for_each(
-      [=](size_t i, int32_t group) { ends[group] = static_cast<int32_t>(first + i + 1); });
-}
-
-// An empty group ends where the one before it does.
-void close_gaps(const Ints& offsets) {
-  scan(offsets, [](auto a, auto b) { return hn::Max(a, b); });
-}
-
 }  // namespace
 
 Ints Strided::contiguous() const {
@@ -88,38 +77,35 @@ bool is_sorted(const Strided& groups) {
 
 Ints offsets_from_sorted(const Strided& groups, int64_t group_count) {
   Ints offsets(group_count + 1, 0);
-  mark_ends(groups, 0, offsets.data() + 1);
-  close_gaps(offsets);
+  // The last entry of each group has the last word, which spares a branch at every boundary.
+  groups.for_each([ends = offsets.data() + 1](size_t i, int32_t group) {
+    ends[group] = static_cast<int32_t>(i + 1);
+  });
+  scan(offsets, [](auto a, auto b) { return hn::Max(a, b); });
   return offsets;
 }
 
 std::optional<Ints> offsets_if_sorted(const Strided& groups, int64_t group_count,
                                       bool is_known_sorted) {
-  if (is_known_sorted) return offsets_from_sorted(groups, group_count);
-  constexpr size_t kRun = 2048;
-  Ints offsets;
-  for (size_t first = 0; first == 0 || first < groups.size; first += kRun) {
-    // Runs overlap by one number, so that every step is checked.
-    const Strided run = groups.part(first, std::min(kRun + 1, groups.size - first));
-    if (!is_sorted(run)) return std::nullopt;
-    if (first == 0) offsets = Ints(group_count + 1, 0);
-    mark_ends(run, first, offsets.data() + 1);
-  }
-  close_gaps(offsets);
-  return offsets;
+  if (!is_known_sorted && !is_sorted(groups)) return std::nullopt;
+  return offsets_from_sorted(groups, group_count);
 }
 
-Ints run_offsets(const Strided& numbers) {
-  Ints offsets(int64_t{1} + numbers.size);
-  int32_t* next = offsets.data();
+size_t find_runs(const Strided& numbers, int32_t* offsets) {
+  int32_t* next = offsets;
   int32_t previous = -1;
   numbers.for_each([&](size_t i, int32_t number) {
     *next = static_cast<int32_t>(i);
     next += number == previous ? 0 : 1;
     previous = number;
   });
-  *next++ = static_cast<int32_t>(numbers.size);
-  offsets.shrink(next - offsets.data());
+  *next = static_cast<int32_t>(numbers.size);
+  return next - offsets;
+}
+
+Ints run_offsets(const Strided& numbers) {
+  Ints offsets(int64_t{1} + numbers.size);
+  offsets.shrink(find_runs(numbers, offsets.data()) + 1);
   return offsets;
 }
 

@@ -24,6 +24,9 @@ namespace sparse {
 // Every `stride`-th int32 of a buffer: a vector, or one column of indices.
 struct Strided {
   Strided(const Ints& vector) : Strided(vector.buffer(), 0, 1, vector.size()) {}
+  // Borrows the numbers.
+  Strided(const int32_t* data, size_t stride, size_t size)
+      : data(data), stride(stride), size(size) {}
   Strided(const Buffer& buffer, size_t first, size_t stride, size_t size)
       : buffer(buffer),
         data(reinterpret_cast<const int32_t*>(buffer.data()) + first),
@@ -37,14 +40,6 @@ struct Strided {
   }
 
   int32_t operator[](size_t i) const { return data[i * stride]; }
-
-  // The `count` numbers from `first` on.
-  [[nodiscard]] Strided part(size_t first, size_t count) const {
-    Strided some = *this;
-    some.data += first * stride;
-    some.size = count;
-    return some;
-  }
 
   // Calls `visit` with each position and number.
   [[gnu::always_inline]] void for_each(auto visit) const {
@@ -78,12 +73,15 @@ bool is_sorted(const Strided& groups);
 // The offsets of `group_count` groups, from sorted group numbers.
 Ints offsets_from_sorted(const Strided& groups, int64_t group_count);
 
-// The same, or nothing unless the numbers are sorted. One pass finds out and does the work.
+// The same, or nothing unless the numbers are sorted.
 std::optional<Ints> offsets_if_sorted(const Strided& groups, int64_t group_count,
                                       bool is_known_sorted = false);
 
 // Where each run of equal numbers starts, and the last one ends. None may be negative.
 Ints run_offsets(const Strided& numbers);
+
+// The same into `offsets`, which has room for one more than the numbers. Returns how many runs.
+size_t find_runs(const Strided& numbers, int32_t* offsets);
 
 // Where to end a batch of groups from `first`, so that it has about `entries` entries and one group
 // at least.

@@ -4,24 +4,11 @@
 #include <limits>
 #include <numeric>
 
+#include "primitives/offsets.h"
 #include "primitives/simd.h"
 
 namespace sparse {
 namespace {
-
-// Returns the number of rows.
-HWY_NOINLINE size_t find_starts(const Key* keys, size_t count, int32_t* starts) {
-  size_t rows = 0;
-  uint32_t previous = ~0U;
-  HWY_UNROLL(4)
-  for (size_t i = 0; i < count; ++i) {
-    starts[rows] = static_cast<int32_t>(i);
-    rows += keys[i].high == previous ? 0 : 1;
-    previous = keys[i].high;
-  }
-  starts[rows] = static_cast<int32_t>(count);
-  return rows;
-}
 
 // The low halves, shifted so that they compare as signed numbers.
 HWY_NOINLINE void take_lows(const Key* keys, size_t count, int32_t* lows) {
@@ -78,7 +65,7 @@ const std::vector<ShortRowSorter::Row>& ShortRowSorter::sort(const Key* keys,
   int32_t* starts = starts_.data();
   int32_t* lows = lows_.data();
   int32_t* ranks = ranks_.data();
-  const size_t rows = find_starts(keys, count, starts);
+  const size_t rows = find_runs({reinterpret_cast<const int32_t*>(keys), 2, count}, starts);
   take_lows(keys, count, lows);
   long_rows_.clear();
   for (size_t row = 0; row < rows; ++row) {

@@ -128,7 +128,7 @@ void sort_by_blocks(Span from, size_t count, KeyRange range, Digit digit, int se
     radix::counts_to_starts(ends.data(), digit.count);
     for_each_run([&](size_t first, size_t length) {
       pack_items(from.from(first), length, range, digit, run.data());
-      deal_items(run.data(), digits.data(), length, 0, ends.data(), items.data());
+      deal_items(run.data(), digits.data(), length, ends.data(), items.data());
     });
   }
   const Array<Item<Code>> spare(longest);
